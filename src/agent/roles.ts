@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { tiers } from '../gateway/model-name.ts';
+import { efforts } from '../gateway/protocol.ts';
+import { listFolder, readText } from '../store/files.ts';
+import { parseYaml } from '../store/yaml-source.ts';
+import { suggest } from '../text/nearest.ts';
+import { conform } from '../text/schema-issues.ts';
+import { UserError } from '../text/user-error.ts';
+
+const frontMatter = z.strictObject({
+  version: z.optional(z.literal(1)),
+  description: z.string(),
+  tools: z.array(z.string()),
+  tier: z._default(z.enum(tiers), 'medium'),
+  effort: z.optional(z.enum(efforts)),
+  turns: z.optional(z.int().check(z.gte(1))),
+  maxOutputTokens: z.optional(z.int().check(z.gte(1024))),
+});
+
+/** An agent's whole behaviour: a Markdown file whose front matter names its tools and tier. */
+export type Role = z.infer<typeof frontMatter> & { name: string; prompt: string };
+
+export type Roles = { names(): string[]; get(name: string): Role | undefined };
+
+/** A role in an earlier folder takes the place of one with the same name in a later folder. */
+export function loadRoles(folders: string[], toolNames: string[]): Roles {
+  const loaded = new Map<string, Role>();
+  let files: Map<string, string> | undefined;
+  const index = () =>
+    (files ??= new Map(
+      folders
+        .toReversed()
+        .flatMap((folder) =>
+          listFolder(folder).flatMap((name) =>
+            name.endsWith('.md') ? [[name.slice(0, -3), join(folder, name)] as const] : [],
+          ),
+        ),
+    ));
+  return {
+    names: () => [...index().keys()].sort(),
+    get(name) {
+      const file = index().get(name);
+      if (file && !loaded.has(name)) loaded.set(name, readRole(name, file, toolNames));
+      return loaded.get(name);
+    },
+  };
+}
+
+function readRole(name: string, file: string, toolNames: string[]): Role {
+  const [, head, body] =
+    /^\s*---[ \t]*\n([\s\S]*?)\n---[ \t]*\n([\s\S]*)$/.exec(readText(file, 2 ** 20).replaceAll('\r\n', '\n')) ?? [];
+  if (head === undefined || !body?.trim())
+    throw new UserError(`${file}:1: a role is front matter between two "---" lines, then its prompt.`);
+  const source = parseYaml(head, file, 2);
+  const parsed = conform(frontMatter, source.value);
+  if ('problems' in parsed)
+    throw new UserError(
+      parsed.problems.map(({ path, reason }) => `${file}:${source.lineOf(path)}: ${reason}.`).join('\n'),
+    );
+  const unknown = parsed.value.tools.find((tool) => !toolNames.includes(tool));
+  if (unknown)
+    throw new UserError(
+      `${file}:${source.lineOf(['tools'])}: the tool "${unknown}" does not exist.${suggest(unknown, toolNames)}`,
+    );
+  return { ...parsed.value, name, prompt: body.trim() };
+}

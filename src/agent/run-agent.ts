@@ -1,0 +1,152 @@
+import { promptTokens } from '../budget/prices.ts';
+import type { Caller, Gateway } from '../gateway/gateway.ts';
+import type { Effort, Message, Model, Reply } from '../gateway/protocol.ts';
+import { ProviderError } from '../gateway/provider-error.ts';
+import { estimateTokens } from '../text/amounts.ts';
+import type { Actor } from '../tools/act.ts';
+import type { Tool } from '../tools/tool.ts';
+import { compact, contextLimit, tokensOf } from './compaction.ts';
+import { type Entry, openCalls, repairHistory } from './history.ts';
+import { readPrintedCall } from './printed-call.ts';
+import type { Prompts } from './prompts.ts';
+import { repeats } from './repetition.ts';
+import { runCalls } from './tool-calls.ts';
+
+export type AgentTask = {
+  model: Model;
+  system: string;
+  /** The conversation so far. After a resume it may end in the middle of a turn. */
+  history: readonly Entry[];
+  tools: readonly Tool[];
+  effort?: Effort;
+  turns?: number;
+  maxOutputTokens?: number;
+  /** What is wrong with a final answer, if anything. The agent gets to put it right. */
+  object?(answer: string): Promise<string | undefined>;
+};
+
+/** Where an agent's work is recorded, paid for and permitted. */
+export type AgentHost = {
+  actor: Actor;
+  caller: Caller;
+  record(entry: Entry): void;
+  /** Names the latest recorded reply, by the same name after a compaction or a resume. */
+  turn(): string;
+  compacted(history: Entry[]): void;
+  /** Called between turns, where the work can be left and taken up again. Gives what the user has said meanwhile. */
+  betweenTurns(): Promise<Entry[]>;
+};
+
+export type AgentServices = { gateway: Gateway; prompts: Prompts };
+export type AgentOutcome = { answer: string } | { failure: string };
+
+const defaultTurns = 60;
+const defaultOutputTokens = 16_000;
+const maxCorrections = 2;
+const warnAtRepeats = 3;
+const failAtRepeats = 5;
+
+/** The one agent loop: call the model, run its tools, and go on until it answers or a limit is reached. */
+export async function runAgent(
+  task: AgentTask,
+  host: AgentHost,
+  { gateway, prompts }: AgentServices,
+): Promise<AgentOutcome> {
+  const { model, system, tools, effort, turns = defaultTurns, maxOutputTokens = defaultOutputTokens } = task;
+  const offers = tools.map(({ name, description, parameters }) => ({ name, description, parameters: parameters() }));
+  let history = [...task.history];
+  let tokens = estimateTokens(system + JSON.stringify(offers)) + tokensOf(history);
+  let corrections = 0;
+
+  function record(entry: Entry): void {
+    host.record(entry);
+    history.push(entry);
+    tokens += tokensOf([entry]);
+  }
+
+  /** Tells the agent what went wrong, unless it has had its chances. */
+  function correct(prompt: string, values?: Record<string, string>): boolean {
+    if (++corrections > maxCorrections) return false;
+    record({ role: 'user', aside: true, text: prompts(prompt, values) });
+    return true;
+  }
+
+  async function shorten(keepTokens?: number): Promise<boolean> {
+    const quiet = { ...host.caller, text() {} };
+    const shorter = await compact(
+      repairHistory(history),
+      model,
+      prompts,
+      (request) => gateway.call(model, request, quiet),
+      keepTokens,
+    );
+    if (!shorter) return false;
+    history = shorter;
+    tokens = tokensOf(history);
+    host.compacted(shorter);
+    return true;
+  }
+
+  async function ask(): Promise<Reply | undefined> {
+    try {
+      const reply = await gateway.call(
+        model,
+        { system, messages: repairHistory(history), tools: offers, effort, maxOutputTokens },
+        host.caller,
+      );
+      // Ollama counts only the part of a prompt that it had not cached.
+      tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));
+      return reply.stop === 'overflow' ? undefined : reply;
+    } catch (error) {
+      if (error instanceof ProviderError && error.fault === 'overflow') return undefined;
+      throw error;
+    }
+  }
+
+  let answered = isAnswer(history.at(-1));
+  for (let turn = 1; ; turn++) {
+    const calls = openCalls(history);
+    if (calls.length > 0) {
+      await runCalls(calls, { turn: host.turn(), tools, actor: host.actor, record });
+      const times = repeats(history, failAtRepeats);
+      if (times >= failAtRepeats)
+        return { failure: `The agent repeated the same ${calls[0]?.name} call ${times} times with the same result.` };
+      if (times === warnAtRepeats) record({ role: 'user', aside: true, text: prompts('repeating') });
+    } else if (answered) {
+      const answer = history.at(-1)?.text ?? '';
+      const problem = await task.object?.(answer);
+      if (!problem) return { answer };
+      if (!correct('unfit-answer', { problem })) return { failure: `The answer does not fit: ${problem}` };
+    }
+    if (turn > turns) return { failure: `The agent reached its limit of ${turns} turns without finishing.` };
+
+    for (const entry of await host.betweenTurns()) record(entry);
+    if (tokens > contextLimit(model)) await shorten();
+    const reply = (await ask()) ?? ((await shorten(0)) ? await ask() : undefined);
+    if (!reply)
+      return { failure: `The request is too long for ${model.name}, whose window is ${model.window} tokens.` };
+    if (reply.stop === 'refusal') return { failure: `The model refused${reply.detail ? `: ${reply.detail}` : '.'}` };
+    if (reply.stop === 'unusable')
+      return { failure: 'The model ended its reply in a way that cannot be used, so nothing in it was run.' };
+
+    const message = reply.stop === 'end' ? readPrintedCall(reply.message, tools) : reply.message;
+    record(message === 'garbled' ? reply.message : message);
+    answered = false;
+    if (reply.stop === 'length') {
+      if (!correct('cut-off')) return { failure: 'The reply was cut off at the output limit, again and again.' };
+    } else if (message === 'garbled') {
+      if (!correct('printed-call'))
+        return {
+          failure: `${model.name} printed a tool call as text instead of making it. Try a model that is better with tools.`,
+        };
+    } else if (message.calls.length > 0) corrections = 0;
+    else if (reply.stop === 'end') {
+      answered = isAnswer(message);
+      if (!answered && !correct('empty-answer')) return { failure: 'The model gave an empty reply.' };
+    }
+  }
+}
+
+function isAnswer(message: Message | undefined): boolean {
+  return message?.role === 'assistant' && message.calls.length === 0 && message.text.trim() !== '';
+}

@@ -1,0 +1,46 @@
+import type { ToolCall } from '../gateway/protocol.ts';
+import { headline } from '../text/clip.ts';
+import { suggest } from '../text/nearest.ts';
+import { type Actor, callTool } from '../tools/act.ts';
+import type { Tool } from '../tools/tool.ts';
+import type { Entry } from './history.ts';
+
+type Batch = { turn: string; tools: readonly Tool[]; actor: Actor; record(entry: Entry): void };
+
+/** Runs one reply's calls. Neighbouring reads go together; anything else goes alone and in order. */
+export async function runCalls(calls: readonly ToolCall[], batch: Batch): Promise<void> {
+  const reads = (call?: ToolCall) => batch.tools.find((tool) => tool.name === call?.name)?.effect === 'read';
+  for (let start = 0; start < calls.length; ) {
+    let end = start + 1;
+    while (reads(calls[start]) && reads(calls[end])) end++;
+    const outcomes = await Promise.allSettled(calls.slice(start, end).map((call) => runCall(call, batch)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    batch.actor.signal.throwIfAborted();
+    start = end;
+  }
+}
+
+async function runCall({ id, name, args }: ToolCall, { turn, tools, actor, record }: Batch): Promise<void> {
+  const tool = tools.find((each) => each.name === name);
+  const entry = { role: 'tool' as const, callId: id, name };
+  if (!tool || !args) {
+    const text = tool
+      ? 'The arguments are not a JSON object. Send the call again.'
+      : `There is no tool "${name}".${suggest(
+          name,
+          tools.map((each) => each.name),
+        )}`;
+    return record({ ...entry, text, failed: true, title: name, summary: headline(text) });
+  }
+  const { text, failed, summary, diff, refused } = await callTool(`${turn} ${id}`, tool, args, actor);
+  const title = headline(tool.title(args));
+  record({
+    ...entry,
+    text,
+    title,
+    summary: summary ?? (failed ? headline(text) : undefined),
+    diff,
+    ...(failed && { failed }),
+    ...(refused && { refused: true }),
+  });
+}

@@ -1,0 +1,57 @@
+import type { OwnedRun } from '../engine/own-run.ts';
+import type { Wait } from '../engine/run-state.ts';
+import { renderPreview } from '../repl/look/preview.ts';
+import { formatUsd } from '../text/amounts.ts';
+import { printable } from '../text/printable.ts';
+import type { Answer } from '../tools/wait.ts';
+import type { Output } from './output.ts';
+import { readLine } from './stdin.ts';
+
+/** Puts a run's waits to the person at the terminal, one at a time. */
+export function askAtTerminal(run: OwnedRun, output: Output): void {
+  let current: { id: string; cancel: AbortController } | undefined;
+
+  function next(): void {
+    const [wait] = run.state.waits.values();
+    if (current || !wait) return;
+    const cancel = new AbortController();
+    current = { id: wait.id, cancel };
+    ask(wait, cancel.signal, output).then(
+      (answer) => {
+        current = undefined;
+        run.settle(wait.id, answer);
+      },
+      () => {
+        current = undefined;
+        // The input has ended, so nobody is there to answer.
+        if (cancel.signal.aborted) next();
+        else run.setAttended(false);
+      },
+    );
+  }
+
+  run.setAttended(true);
+  run.listen(({ type }) => {
+    if (current && !run.state.waits.has(current.id)) current.cancel.abort();
+    if (type === 'wait.opened' || type === 'wait.settled') queueMicrotask(next);
+  });
+}
+
+async function ask({ request }: Wait, signal: AbortSignal, { aside, width, asideTheme }: Output): Promise<Answer> {
+  aside(`\n${asideTheme.bold(printable(request.reason))}`);
+  if ('preview' in request && request.preview) aside(renderPreview(request.preview, width, asideTheme).join('\n'));
+  if (request.kind === 'question' && request.choices) aside(printable(request.choices.join(' / ')));
+  const grant = request.kind === 'approval' && !request.standing ? request.grant : undefined;
+  const prompts = {
+    question: 'Your answer: ',
+    approval: `Allow it? y, n${grant ? `, a (always allow ${grant.label})` : ''}, or say what to do instead: `,
+    uncertain: 'Do it again? y or n: ',
+    budget: `Raise the budget to ${formatUsd(request.kind === 'budget' ? request.suggestedUsd : 0)}? y or n: `,
+  };
+  let text = '';
+  while (!text) text = (await readLine(prompts[request.kind], signal)).trim();
+  if (request.kind === 'question') return { type: 'answer', text };
+  if (/^y(es)?$/i.test(text)) return { type: 'approve' };
+  if (grant && /^a(lways)?$/i.test(text)) return { type: 'approve', always: true };
+  return { type: 'reject', feedback: /^no?$/i.test(text) ? undefined : text };
+}

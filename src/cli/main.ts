@@ -1,0 +1,125 @@
+import { CommanderError, Command as Program } from 'commander';
+import { version } from '../../package.json';
+import { createApp } from '../app/app.ts';
+import type { Command, CommandInput, Option } from '../commands/command.ts';
+import { commands } from '../commands/commands.ts';
+import { readRunOptions, runOptions } from '../commands/run-options.ts';
+import { startTurn } from '../session/jobs.ts';
+import { suggest } from '../text/nearest.ts';
+import { UserError } from '../text/user-error.ts';
+import { createOutput, type Output } from './output.ts';
+import { readPiped, readSecret } from './stdin.ts';
+import { present, watchRun } from './watch-run.ts';
+
+const outputOptions: Option[] = [
+  { name: 'json', summary: 'print one JSON document' },
+  { name: 'events', summary: "print the run's events as JSON Lines" },
+];
+
+export async function main(root: string): Promise<never> {
+  // A terminal that hangs up, or a pipe that closes, must not take the work down with it.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  const output = createOutput(
+    process.argv.includes('--json') ? 'json' : process.argv.includes('--events') ? 'events' : 'text',
+  );
+  let code = 0;
+  try {
+    await buildProgram(root, output, (exit) => (code = exit)).parseAsync();
+  } catch (error) {
+    code = error instanceof CommanderError ? (error.exitCode === 0 ? 0 : 2) : output.fail(error);
+  }
+  await output.drain();
+  // Providers' keep-alive sockets would otherwise hold the process for seconds.
+  return process.exit(code);
+}
+
+function buildProgram(root: string, output: Output, exitWith: (code: number) => void): Program {
+  const open = () => createApp({ root, workspace: process.cwd(), env: process.env });
+  const program = new Program('weft')
+    .exitOverride()
+    .version(version)
+    .enablePositionalOptions()
+    .showSuggestionAfterError();
+  program
+    .description('A terminal chat that runs jobs as workflows. With no command, it opens the chat.')
+    .usage('[options] [command]')
+    .helpCommand(true)
+    .allowExcessArguments()
+    .option('-p, --print [text]', 'one turn without a screen; piped input is added')
+    .option('-c, --continue', "continue this folder's last thread")
+    .option('--thread <id>', 'continue that thread');
+  const rootOptions = addOptions(program, [...runOptions, ...outputOptions]);
+
+  program.action(async (flags: { print?: string | true; continue?: true; thread?: string }) => {
+    const [word] = program.args;
+    if (word !== undefined && flags.print === undefined) {
+      throw new UserError(
+        `"${word}" is not a command.${
+          suggest(
+            word,
+            commands.map(({ name }) => name),
+          ) || ''
+        } To ask something, use: weft -p "TEXT"`,
+      );
+    }
+    const options = readRunOptions(rootOptions);
+    const app = open();
+    const earlier = flags.thread
+      ? app.threads.find(app.workspace, flags.thread)
+      : flags.continue && app.threads.latest(app.workspace);
+    if (flags.print === undefined) {
+      if (!process.stdin.isTTY || !process.stdout.isTTY)
+        throw new UserError('The chat needs a terminal. Without one, use: weft -p "TEXT" (over SSH, add -t)');
+      const { openChat } = await import('../repl/open-chat.ts');
+      return exitWith(await openChat(app, earlier, options));
+    }
+    const typed = [flags.print === true ? '' : flags.print, ...program.args].join(' ').trim();
+    const text = [typed, await readPiped()].filter(Boolean).join('\n\n');
+    if (!text) throw new UserError('There is nothing to send. Give -p some text, or pipe it in.');
+    const thread = earlier ?? app.threads.open(app.workspace);
+    exitWith(
+      await watchRun(
+        app,
+        await startTurn(app, { thread, said: { text, typed: typed || '(piped input)' } }, options),
+        output,
+      ),
+    );
+  });
+
+  for (const command of commands) {
+    const shell = program
+      .command(command.name)
+      .aliases(command.aliases ?? [])
+      .description(command.summary)
+      .allowExcessArguments(false);
+    for (const argument of command.args ?? []) shell.argument(argument);
+    const options = addOptions(shell, [...(command.options ?? []), ...outputOptions]);
+    shell.action(async () => {
+      const app = open();
+      const outcome = await command.run(
+        { args: argumentsOf(command, shell.args), options: { ...rootOptions, ...options } },
+        { app, readSecret },
+      );
+      exitWith(await present(app, outcome, output));
+    });
+  }
+  return program;
+}
+
+/** Gives the record that the values will be gathered in. */
+function addOptions(program: Program, options: Option[]): CommandInput['options'] {
+  const values: CommandInput['options'] = {};
+  for (const { name, value, summary } of options) {
+    program.option(`--${name}${value ? ` <${value}>` : ''}`, summary);
+    program.on(`option:${name}`, (given = '') => {
+      values[name] = [...(values[name] ?? []), given];
+    });
+  }
+  return values;
+}
+
+function argumentsOf({ args = [] }: Command, words: string[]): CommandInput['args'] {
+  return args.map((argument, index) =>
+    argument.includes('...') ? words.slice(index).join(' ') || undefined : words[index],
+  );
+}

@@ -1,0 +1,55 @@
+import type { App } from '../app/app.ts';
+import type { RunOptions } from '../engine/events.ts';
+import type { OwnedRun } from '../engine/own-run.ts';
+import type { RunState } from '../engine/run-state.ts';
+import type { Origin } from '../session/jobs.ts';
+
+export type Option = { name: string; value?: string; summary: string; repeats?: boolean };
+
+export type CommandInput = {
+  args: (string | undefined)[];
+  /** Every value given for each option; a switch has an empty one. */
+  options: Record<string, string[] | undefined>;
+};
+
+export type CommandContext = {
+  app: App;
+  /** Present in the chat, with the choices made there. */
+  chat?: Origin & { options: Partial<RunOptions> };
+  readSecret(label: string): Promise<string>;
+};
+
+/** What a command comes to. The shell and the chat each show it in their own way. */
+export type Outcome =
+  | { type: 'report'; text: string; json: unknown; warnings?: string[] }
+  | { type: 'receipt'; state: RunState }
+  | { type: 'run'; run: OwnedRun };
+
+/** One record serves both `/name` in the chat and `weft name` in a shell. */
+export type Command = {
+  name: string;
+  aliases?: string[];
+  summary: string;
+  /** `<required>` or `[optional]`; the last may end in `...` to take the rest of the line. */
+  args?: string[];
+  options?: Option[];
+  /** The values that the next argument may have, after those given. */
+  complete?(given: string[], app: App): { value: string; summary?: string }[];
+  run(input: CommandInput, context: CommandContext): Promise<Outcome> | Outcome;
+};
+
+export const report = (text: string, json: unknown): Outcome => ({ type: 'report', text, json });
+
+/** Rows with their columns lined up. */
+export function table(rows: string[][]): string {
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

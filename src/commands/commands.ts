@@ -1,0 +1,26 @@
+import type { Command } from './command.ts';
+import { runs, show, threads } from './history.ts';
+import { model, permissions } from './preferences.ts';
+import { providers } from './providers.ts';
+import { answer, approve, reject, stop } from './settle.ts';
+import { again, resume, run } from './start.ts';
+import { detect, trust, workflow } from './workflow.ts';
+
+export const commands: Command[] = [
+  workflow,
+  run,
+  again,
+  resume,
+  stop,
+  runs,
+  show,
+  answer,
+  approve,
+  reject,
+  threads,
+  providers,
+  model,
+  permissions,
+  detect,
+  trust,
+];

@@ -1,0 +1,58 @@
+import { noModelAdvice } from '../gateway/directory.ts';
+import { tiers } from '../gateway/model-name.ts';
+import type { PermissionMode } from '../store/settings.ts';
+import { type Command, report, table } from './command.ts';
+import { readMode, readModel } from './run-options.ts';
+
+export const model: Command = {
+  name: 'model',
+  aliases: ['models'],
+  summary: 'Show or choose the default model',
+  args: ['[model]'],
+  complete: (given) => (given.length === 0 ? tiers.map((value) => ({ value })) : []),
+  async run({ args: [typed] }, { app, chat }) {
+    const { directory } = app.gateway;
+    if (typed) {
+      const { name } = (await directory.route(readModel(typed))).model;
+      await app.settings.update((settings) => {
+        settings.model = typed;
+      });
+      directory.forget();
+      if (chat) delete chat.options.model;
+      return report(`The model is now ${name}.`, { model: name });
+    }
+    const names = await Promise.all(
+      [chat?.options.model, ...tiers].map(async (wanted) => (await directory.nameFor(wanted)) ?? null),
+    );
+    const rows = ['model', ...tiers].map((label, index) => [label, names[index] ?? null] as const);
+    const text = names[0]
+      ? table(rows.map(([label, name]) => [label, name ?? '']))
+      : `No model provider is connected. ${noModelAdvice}`;
+    return report(text, Object.fromEntries(rows));
+  },
+};
+
+export const modeSummaries: Record<PermissionMode, string> = {
+  ask: 'reading is free; edits and commands ask',
+  auto: 'edits inside this folder go ahead',
+  'read-only': 'nothing is changed',
+  all: 'nothing asks',
+};
+
+export const permissions: Command = {
+  name: 'permissions',
+  aliases: ['approvals'],
+  summary: 'Show or set what needs your approval',
+  args: ['[mode]'],
+  complete: (given) =>
+    given.length === 0 ? Object.entries(modeSummaries).map(([value, summary]) => ({ value, summary })) : [],
+  async run({ args: [typed] }, { app, chat }) {
+    const mode = typed ? readMode(typed) : (chat?.options.permissions ?? app.settings.read().permissions ?? 'ask');
+    // A mode chosen in the chat ends with it, so that `all` is never left on by accident.
+    if (typed && chat) chat.options.permissions = mode;
+    else if (typed) await app.settings.update((settings) => Object.assign(settings, { permissions: mode }));
+    return report(`Permissions${chat ? ' in this chat' : ''}: ${mode} (${modeSummaries[mode]}).`, {
+      permissions: mode,
+    });
+  },
+};

@@ -1,0 +1,155 @@
+import type { App } from '../app/app.ts';
+import { type Connection, keyVariables } from '../gateway/connections.ts';
+import { isTier } from '../gateway/model-name.ts';
+import { classify } from '../gateway/provider-error.ts';
+import { count } from '../text/amounts.ts';
+import { suggest } from '../text/nearest.ts';
+import { messageOf, UserError } from '../text/user-error.ts';
+import { type Command, type CommandContext, type CommandInput, type Outcome, report, table } from './command.ts';
+import { readCount, readModel, readUsd } from './run-options.ts';
+
+export type ProviderStatus = { name: string; connected: boolean; detail: string };
+
+/** Keys are not tried here; only servers that need none are asked whether they are up. */
+export function providerStatuses({ gateway: { directory } }: App): Promise<ProviderStatus[]> {
+  return Promise.all(
+    directory.connections().map(async (connection): Promise<ProviderStatus> => {
+      const { name, key, keySource, keyVariable, needsKey, url } = connection;
+      if (key)
+        return {
+          name,
+          connected: true,
+          detail: keySource === 'environment' ? `key from ${keyVariable}` : 'stored key',
+        };
+      if (needsKey) return { name, connected: false, detail: `no key (${keyVariable})` };
+      const models = await directory.listModels(connection).catch(() => undefined);
+      if (!models) return { name, connected: false, detail: `no answer at ${new URL(url).host}` };
+      return { name, connected: models.length > 0, detail: `${count(models.length, 'model')} at ${new URL(url).host}` };
+    }),
+  );
+}
+
+function connectionNamed(name: string | undefined, app: App): Connection {
+  const connections = app.gateway.directory.connections();
+  const names = connections.map((each) => each.name);
+  const connection = connections.find((each) => each.name === name);
+  if (!connection)
+    throw new UserError(
+      name ? `There is no provider "${name}".${suggest(name, names)}` : `Say which provider: ${names.join(', ')}.`,
+    );
+  return connection;
+}
+
+async function storeKey(name: string | undefined, { app, readSecret }: CommandContext): Promise<Outcome> {
+  const connection = connectionNamed(name, app);
+  const key = (await readSecret(`API key for ${connection.name}`)).trim();
+  if (!/^[\x21-\x7e]+$/.test(key))
+    throw new UserError('That is not a key: it is empty, or holds spaces or unusual characters. Nothing was stored.');
+  const doubt = await app.gateway.directory.listModels({ ...connection, key }).then(
+    () => '',
+    (error) => {
+      if (classify(error.cause).fault === 'key')
+        throw new UserError(`${connection.name} did not accept that key, so it was not stored.`);
+      return ` It could not be tried: ${messageOf(error)}`;
+    },
+  );
+  await app.keys.update(({ keys }) => {
+    keys[connection.name] = key;
+  });
+  const shadowed =
+    connection.keySource === 'environment' ? ` ${connection.keyVariable} is set, and is used first.` : '';
+  return report(`Stored the key for ${connection.name}, readable only by you.${doubt}${shadowed}`, {
+    name: connection.name,
+    stored: true,
+  });
+}
+
+async function addServer({ args: [, name = '', url = ''], options }: CommandInput, app: App): Promise<Outcome> {
+  if (!/^[a-z][\w.-]*$/i.test(name) || !/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new UserError('Give a name and an address, as in: providers add lmstudio http://localhost:1234/v1');
+  }
+  if (name in keyVariables || name === 'ollama')
+    throw new UserError(`"${name}" is a built-in provider. Choose another name.`);
+  const window = options.window?.at(-1);
+  const server = {
+    url,
+    keyVariable: options['key-variable']?.at(-1),
+    model: options.default?.at(-1),
+    window: window ? Math.max(1024, readCount(window, '--window')) : undefined,
+  };
+  await app.settings.update(({ servers }) => {
+    servers[name] = server;
+  });
+  return report(`Added ${name}. Its models are ${name}/ID.`, { name, ...server });
+}
+
+async function remove(typed: string | undefined, app: App): Promise<Outcome> {
+  const { name } = connectionNamed(typed, app);
+  await app.keys.update(({ keys }) => delete keys[name]);
+  await app.settings.update((settings) => {
+    delete settings.servers[name];
+    if (settings.model?.startsWith(`${name}/`)) settings.model = undefined;
+  });
+  return report(`Removed what was stored for ${name}.`, { name, removed: true });
+}
+
+async function setPrice([, model = '', input = '', output = '']: CommandInput['args'], app: App): Promise<Outcome> {
+  if (isTier(readModel(model))) throw new UserError('A price belongs to a provider/id, not to a tier.');
+  const price = { input: readUsd(input, 'The input price'), output: readUsd(output, 'The output price') };
+  await app.settings.update(({ prices }) => {
+    prices[model] = price;
+  });
+  return report(`${model} costs $${price.input} in and $${price.output} out for a million tokens.`, {
+    model,
+    ...price,
+  });
+}
+
+const verbs = [
+  { value: 'key', summary: 'NAME: store an API key' },
+  { value: 'add', summary: 'NAME URL: add an OpenAI-compatible server' },
+  { value: 'remove', summary: 'NAME: forget a key or a server' },
+  { value: 'price', summary: 'MODEL INPUT OUTPUT: USD per million tokens' },
+];
+
+export const providers: Command = {
+  name: 'providers',
+  aliases: ['login', 'connect'],
+  summary: 'Connect a model provider',
+  args: ['[key|add|remove|price]', '[name]', '[value]', '[value]'],
+  options: [
+    { name: 'key-variable', value: 'NAME', summary: "add: the environment variable that holds the server's key" },
+    { name: 'default', value: 'ID', summary: 'add: the model to use for every tier' },
+    { name: 'window', value: 'TOKENS', summary: "add: the size of its models' context window" },
+  ],
+  complete([verb, ...rest], app) {
+    if (!verb) return verbs;
+    return rest.length === 0 && (verb === 'key' || verb === 'remove')
+      ? app.gateway.directory.connections().map(({ name }) => ({ value: name }))
+      : [];
+  },
+  async run(input, context) {
+    const { app } = context;
+    const [verb = 'list', name] = input.args;
+    try {
+      if (verb === 'key') return await storeKey(name, context);
+      if (verb === 'add') return await addServer(input, app);
+      if (verb === 'remove') return await remove(name, app);
+      if (verb === 'price') return await setPrice(input.args, app);
+    } finally {
+      app.gateway.directory.forget();
+    }
+    if (verb !== 'list')
+      throw new UserError(
+        `providers cannot "${verb}".${suggest(
+          verb,
+          verbs.map(({ value }) => value),
+        )}`,
+      );
+    const statuses = await providerStatuses(app);
+    return report(
+      table(statuses.map((status) => [status.name, status.connected ? 'connected' : 'not connected', status.detail])),
+      statuses,
+    );
+  },
+};

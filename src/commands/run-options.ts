@@ -1,0 +1,59 @@
+import type { RunOptions } from '../engine/events.ts';
+import { isModel } from '../gateway/model-name.ts';
+import { type PermissionMode, permissionModes } from '../store/settings.ts';
+import { UserError } from '../text/user-error.ts';
+import { parseUsd } from '../tools/wait.ts';
+import type { CommandInput, Option } from './command.ts';
+
+/** For every command that starts or continues work. */
+export const runOptions: Option[] = [
+  { name: 'model', value: 'MODEL', summary: 'a tier (small, medium, large) or provider/id' },
+  { name: 'budget', value: 'USD', summary: "this job's cap" },
+  { name: 'jobs', value: 'N', summary: 'how many steps may work at once' },
+  { name: 'permissions', value: 'MODE', summary: permissionModes.join(', ') },
+];
+
+export function readRunOptions(options: CommandInput['options']): Partial<RunOptions> {
+  const [model, budget, jobs, permissions] = runOptions.map(({ name }) => options[name]?.at(-1));
+  const read: Partial<RunOptions> = {};
+  if (model !== undefined) read.model = readModel(model);
+  if (permissions !== undefined) read.permissions = readMode(permissions);
+  if (budget !== undefined) read.budgetUsd = readUsd(budget, '--budget');
+  if (jobs !== undefined) read.jobs = readCount(jobs, '--jobs');
+  return read;
+}
+
+export function readModel(text: string): string {
+  if (!isModel(text))
+    throw new UserError(
+      `"${text}" is not a model. Give a tier (small, medium, large) or provider/id, such as anthropic/claude-sonnet-5-6.`,
+    );
+  return text;
+}
+
+export function readMode(text: string): PermissionMode {
+  const mode = permissionModes.find((each) => each === text);
+  if (!mode) throw new UserError(`"${text}" is not a permission mode. The choices are ${permissionModes.join(', ')}.`);
+  return mode;
+}
+
+export function readUsd(text: string, what: string): number {
+  const usd = parseUsd(text);
+  if (usd === undefined) throw new UserError(`${what} takes an amount in dollars, such as 2.50, not "${text}".`);
+  return usd;
+}
+
+export function readCount(text: string, what: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new UserError(`${what} takes a whole number from 1 up, not "${text}".`);
+  return Number(text);
+}
+
+export function readInputs(pairs: string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const at = pair.indexOf('=');
+      if (at < 1) throw new UserError(`--input takes NAME=VALUE, not "${pair}".`);
+      return [pair.slice(0, at), pair.slice(at + 1)];
+    }),
+  );
+}

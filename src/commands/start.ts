@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import type { App } from '../app/app.ts';
+import { resumeRun } from '../engine/control.ts';
+import { isTurn } from '../engine/run-store.ts';
+import { startWorkflow } from '../session/jobs.ts';
+import { suggest } from '../text/nearest.ts';
+import { UserError } from '../text/user-error.ts';
+import type { Command } from './command.ts';
+import { completeRun, pickRun } from './pick-run.ts';
+import { readInputs, readRunOptions, runOptions } from './run-options.ts';
+
+const inputOption = { name: 'input', value: 'NAME=VALUE', summary: "one of the workflow's inputs", repeats: true };
+
+export function completeWorkflow(app: App): { value: string; summary?: string }[] {
+  return app
+    .catalogFor(app.workspace)
+    .list()
+    .map(({ name, description, problem }) => ({ value: name, summary: problem ? 'invalid' : description }));
+}
+
+export const run: Command = {
+  name: 'run',
+  summary: 'Start a workflow',
+  args: ['<workflow>', '[job...]'],
+  options: [inputOption, ...runOptions],
+  complete: (given, app) => (given.length === 0 ? completeWorkflow(app) : []),
+  async run({ args: [name = '', job], options }, { app, chat }) {
+    const { workspace } = app;
+    const chosen = { ...chat?.options, ...readRunOptions(options) };
+    const inputs = { ...readInputs(options.input), ...(job && { job }) };
+    const definition = app.catalogFor(workspace).load(name);
+    return { type: 'run', run: await startWorkflow(app, { ...definition, workspace, inputs, options: chosen }, chat) };
+  },
+};
+
+export const again: Command = {
+  name: 'again',
+  summary: "Run a workflow's current definition, reusing unchanged results",
+  args: ['[run]'],
+  options: [
+    { name: 'force', value: 'STEP', summary: 'run this step even if nothing changed', repeats: true },
+    inputOption,
+    ...runOptions,
+  ],
+  complete: completeRun,
+  async run({ args: [typed], options }, context) {
+    const { app, chat } = context;
+    const earlier = pickRun(typed, context);
+    const { id, workspace, source, conversation } = earlier.header;
+    if (isTurn(id)) throw new UserError(`${id} is a turn of chat, not a workflow. Send the message again instead.`);
+    if (earlier.status === 'running') throw new UserError(`Run ${id} is still running. Wait for it, or stop it first.`);
+    checkWorkspace(workspace, id);
+    const definition = app.catalogFor(workspace).load(source);
+    const { steps, inputs: declared } = definition.workflow;
+    const ids = steps.map((step) => step.id);
+    const stray = options.force?.find((path) => !ids.includes(path.split('/')[0] ?? ''));
+    if (stray) throw new UserError(`${definition.workflow.name} has no step "${stray}".${suggest(stray, ids)}`);
+
+    // A value that was only a default follows the definition, as does an input that has since been removed.
+    const before = earlier.header.workflow.inputs;
+    const kept = Object.entries(earlier.header.inputs).filter(
+      ([name, value]) => (name === 'job' || name in declared) && value !== before[name]?.default,
+    );
+    const inputs = { ...Object.fromEntries(kept), ...readInputs(options.input) };
+    const chosen = { ...earlier.options, ...chat?.options, ...readRunOptions(options) };
+    const request = {
+      ...definition,
+      workspace,
+      inputs,
+      options: chosen,
+      previous: id,
+      force: options.force,
+      conversation: conversation ?? { text: '', images: [] },
+    };
+    return { type: 'run', run: await startWorkflow(app, request, workspace === app.workspace ? chat : undefined) };
+  },
+};
+
+export const resume: Command = {
+  name: 'resume',
+  summary: 'Continue a run where it was left',
+  args: ['[run]'],
+  options: [...runOptions, { name: 'no-retry', summary: 'leave failed and stopped steps as they are' }],
+  complete: completeRun,
+  async run({ args: [typed], options }, context) {
+    const { app, chat } = context;
+    const state = pickRun(
+      typed,
+      context,
+      ({ status }) => status !== 'done' && status !== 'partial' && status !== 'running',
+    );
+    const { id, workspace } = state.header;
+    checkWorkspace(workspace, id);
+    const chosen = { ...chat?.options, ...readRunOptions(options) };
+    return { type: 'run', run: await resumeRun(app.engine, app.gateway.directory, id, chosen, !options['no-retry']) };
+  },
+};
+
+function checkWorkspace(workspace: string, id: string): void {
+  if (!existsSync(workspace)) throw new UserError(`Run ${id} worked in ${workspace}, which no longer exists.`);
+}

@@ -1,0 +1,67 @@
+import { overlap } from '../repo/paths.ts';
+
+/** What a step wants before it works. `lenders` are its parents' claims, which do not stand in its way. */
+export type Ticket = { slot: boolean; claims: readonly string[]; lenders: readonly Ticket[] };
+
+/** Shares out one run's slots and write claims, first come first served among those that can go. */
+export type Admission = {
+  /** False where the queue was closed first. */
+  enter(ticket: Ticket): boolean | Promise<boolean>;
+  leave(ticket: Ticket): void;
+  /** Turns away all who wait, and all who come later. */
+  close(): void;
+};
+
+type Waiter = { ticket: Ticket; admit(entered: boolean): void };
+
+export function createAdmission(jobs: number): Admission {
+  const holders = new Set<Ticket>();
+  let queue: Waiter[] = [];
+  let head = 0;
+  /** Those whose turn has come but whose claims are taken. */
+  let blocked: Waiter[] = [];
+  let free = jobs;
+  let closed = false;
+
+  function clashes({ claims, lenders }: Ticket): boolean {
+    if (claims.length > 0)
+      for (const holder of holders) if (!lenders.includes(holder) && overlap(holder.claims, claims)) return true;
+    return false;
+  }
+
+  function take(ticket: Ticket): boolean {
+    if ((ticket.slot && free === 0) || clashes(ticket)) return false;
+    if (ticket.slot) free--;
+    if (ticket.claims.length > 0) holders.add(ticket);
+    return true;
+  }
+
+  function tryAdmit({ ticket, admit }: Waiter): boolean {
+    const taken = take(ticket);
+    if (taken) admit(true);
+    return taken;
+  }
+
+  return {
+    enter(ticket) {
+      if (closed) return false;
+      return take(ticket) || new Promise((admit) => queue.push({ ticket, admit }));
+    },
+
+    leave(ticket) {
+      if (ticket.slot) free++;
+      holders.delete(ticket);
+      if (blocked.length > 0) blocked = blocked.filter((waiter) => !tryAdmit(waiter));
+      while (free > 0 && head < queue.length) {
+        const waiter = queue[head++];
+        if (waiter && !tryAdmit(waiter)) blocked.push(waiter);
+      }
+    },
+
+    close() {
+      closed = true;
+      for (const { admit } of [...blocked, ...queue.slice(head)]) admit(false);
+      [blocked, queue, head] = [[], [], 0];
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Directory } from '../gateway/directory.ts';
+import { UserError } from '../text/user-error.ts';
+import type { Answer } from '../tools/wait.ts';
+import type { RunOptions } from './events.ts';
+import { type FollowedRun, followRun } from './follow-run.ts';
+import type { Engine } from './live-run.ts';
+import { continueRun, type OwnedRun } from './own-run.ts';
+import { checkModels } from './preflight.ts';
+import { isSettled } from './receipt.ts';
+import type { RunState } from './run-state.ts';
+import { AlreadyOwned, leaveRequest, type RunRequest, requireRun } from './run-store.ts';
+import { chooseWait } from './waits.ts';
+
+const pollMs = 25;
+const ownerPatienceMs = 15_000;
+
+/** Goes on with a run that has no owner. With `retry`, its failed and stopped steps are tried again. */
+export function resumeRun(
+  engine: Engine,
+  directory: Directory,
+  id: string,
+  options: Partial<RunOptions>,
+  retry: boolean,
+): Promise<OwnedRun> {
+  return continueRun(engine, id, {
+    retry,
+    options,
+    prepare: (state) => checkModels(engine, directory, state.header, state),
+  });
+}
+
+/** Settles a wait. Where the run has no owner, this process takes it over; otherwise its owner is told. */
+export async function settleRun(
+  engine: Engine,
+  directory: Directory,
+  id: string,
+  answer: Answer,
+  waitId?: string,
+  options?: Partial<RunOptions>,
+): Promise<OwnedRun | RunState> {
+  const followed = requireRun(id, followRun(engine.home, id));
+  const wait = chooseWait(followed.state, answer, waitId).id;
+  const settled = () => !followed.state.waits.has(wait);
+  const taken = await askOwnerOr(engine, followed, { type: 'settle', id: wait, answer }, settled, () =>
+    continueRun(engine, id, {
+      options,
+      async prepare(state) {
+        chooseWait(state, answer, wait);
+        if (answer.type !== 'reject') await checkModels(engine, directory, state.header, state);
+      },
+      settle: { id: wait, answer },
+    }),
+  );
+  return taken ?? followed.state;
+}
+
+export async function stopRun(engine: Engine, id: string): Promise<RunState> {
+  const followed = requireRun(id, followRun(engine.home, id));
+  const stopped = () => isSettled(followed.state.status) && !followed.owned;
+  const taken = await askOwnerOr(engine, followed, { type: 'stop' }, stopped, () => continueRun(engine, id));
+  taken?.stop();
+  return taken ? taken.ended : followed.state;
+}
+
+/** An owner may park or die at any moment, even after the request was left, so this goes on until one way has worked. */
+async function askOwnerOr(
+  engine: Engine,
+  followed: FollowedRun,
+  request: RunRequest,
+  done: () => boolean,
+  takeOver: () => Promise<OwnedRun>,
+): Promise<OwnedRun | undefined> {
+  const { id } = followed.state.header;
+  const deadline = Date.now() + ownerPatienceMs;
+  for (let asked = false; !done(); followed.catchUp()) {
+    if (Date.now() > deadline)
+      throw new UserError(`The process that owns run ${id} does not respond. Is it suspended?`);
+    if (!followed.owned) {
+      asked = false;
+      try {
+        return await takeOver();
+      } catch (error) {
+        if (!(error instanceof AlreadyOwned)) throw error;
+      }
+    } else if (!asked) {
+      leaveRequest(engine.home, id, request);
+      asked = true;
+    }
+    await sleep(pollMs);
+  }
+  return undefined;
+}

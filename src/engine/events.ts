@@ -1,0 +1,90 @@
+import type { Entry } from '../agent/history.ts';
+import type { Charge } from '../budget/ledger.ts';
+import type { Retry } from '../gateway/gateway.ts';
+import type { Image } from '../gateway/protocol.ts';
+import type { CheckKind, Checks } from '../repo/detect.ts';
+import type { FileChanges } from '../repo/snapshot.ts';
+import type { PermissionMode } from '../store/settings.ts';
+import type { Observation } from '../tools/tool.ts';
+import type { Answer, WaitRequest } from '../tools/wait.ts';
+import type { Definition } from '../workflows/catalog.ts';
+
+export const journalVersion = 1;
+
+export type StepStatus =
+  'pending' | 'running' | 'waiting' | 'done' | 'reused' | 'untested' | 'failed' | 'skipped' | 'stopped';
+export type RunStatus = 'running' | 'interrupted' | 'waiting' | 'done' | 'partial' | 'failed' | 'stopped';
+
+export type RunOptions = { permissions: PermissionMode; budgetUsd: number; jobs: number; model?: string };
+
+/** What a run knows of the thread that it was started in. */
+export type Conversation = { text: string; images: Image[] };
+
+/** The first line of a run's journal: everything that is frozen at its start. */
+export type RunHeader = Definition & {
+  type: 'run';
+  version: number;
+  id: string;
+  at: number;
+  workspace: string;
+  inputs: Record<string, string>;
+  options: RunOptions;
+  checks?: Checks;
+  thread?: string;
+  conversation?: Conversation;
+  /** Rules that the user had already allowed in the thread. */
+  grants?: string[];
+  /** For `again`: the run whose results may be reused, and the steps that may not. */
+  previous?: string;
+  force?: string[];
+};
+
+/** What one check command showed. */
+export type CheckResult = {
+  kind: CheckKind;
+  command: string;
+  outcome: 'passed' | 'failed' | 'unable';
+  summary: string;
+  failures: string[];
+  counts?: { passed: number; failed: number; skipped: number };
+};
+
+export type Baseline = { checks: CheckResult[]; workspace?: string };
+
+export type StepOutcome = {
+  status: Exclude<StepStatus, 'pending' | 'running' | 'waiting'>;
+  output?: unknown;
+  /** One line for the card: the gist of the result, or why there is none. */
+  note?: string;
+  /** Why this result, though usable, keeps the run from being `done`. */
+  caveat?: string;
+  checks?: CheckResult[];
+  baseline?: Baseline;
+  /** When `again` may reuse it: under the same key, while these observations still hold. */
+  reuse?: { key: string; observed: Observation[] };
+};
+
+/** A step's path is its key, after those of its parents: `review/security`. */
+export type RunEventBody =
+  | { type: 'run.started'; retry?: boolean }
+  | { type: 'run.configured'; options: Partial<RunOptions> }
+  | { type: 'run.ended'; status: Exclude<RunStatus, 'running'> }
+  | { type: 'checks.frozen'; checks: Checks }
+  | { type: 'steps.added'; path: string; steps: { id: string; title?: string }[] }
+  | { type: 'step.started'; path: string }
+  | { type: 'step.noted'; path: string; note: string }
+  | { type: 'step.retrying'; path: string; retry: Retry }
+  | { type: 'step.said'; path: string; entry: Entry }
+  | { type: 'step.compacted'; path: string; history: Entry[] }
+  | { type: 'step.charged'; path: string; charge: Charge }
+  | { type: 'step.intended'; path: string; key: string; changes?: FileChanges }
+  | { type: 'step.touched'; path: string; changes?: FileChanges; observed?: Observation }
+  // A loop's decision is part of the result, so no crash can come between the two.
+  | ({ type: 'step.finished'; path: string; repeat?: { paths: string[]; to: string; findings: string } } & StepOutcome)
+  | { type: 'wait.opened'; path: string; id: string; key: string; request: WaitRequest }
+  | { type: 'wait.settled'; id: string; answer: Answer };
+
+export type RunEvent = RunEventBody & { at: number };
+
+/** Shown as it arrives and never stored: the whole reply follows as `step.said`. */
+export type TextEvent = { type: 'step.text'; path: string; delta: string };

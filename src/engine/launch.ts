@@ -1,0 +1,27 @@
+import type { Directory } from '../gateway/directory.ts';
+import { detectChecks } from '../repo/detect.ts';
+import { resolveInputs } from '../workflows/inputs.ts';
+import type { Engine } from './live-run.ts';
+import { type OwnedRun, type RunSpec, startRun } from './own-run.ts';
+import { checkModels } from './preflight.ts';
+import { newRunId } from './run-store.ts';
+
+export type Launch = Omit<RunSpec, 'id' | 'checks'> & { id?: string };
+
+/** Checks that a run can start, freezes what it depends on, and starts it. A refusal leaves no trace. */
+export async function launchRun(
+  engine: Engine,
+  directory: Directory,
+  launch: Launch,
+  announce?: (id: string) => Promise<void>,
+): Promise<OwnedRun> {
+  const inputs = resolveInputs(launch.workflow, launch.inputs);
+  await checkModels(engine, directory, launch, launch);
+  const verifies = [launch.workflow, ...Object.values(launch.includes)].some(({ steps }) =>
+    steps.some(({ kind }) => kind === 'verify'),
+  );
+  const checks = verifies ? detectChecks(launch.workspace, engine.childEnv()) : undefined;
+  const id = launch.id ?? newRunId();
+  await announce?.(id);
+  return startRun(engine, { ...launch, id, inputs, checks });
+}

@@ -1,0 +1,41 @@
+import type { Entry } from '../agent/history.ts';
+import type { Allowance } from '../budget/allowance.ts';
+import type { Snapshots } from '../repo/snapshot.ts';
+import type { Environment, Home } from '../store/home.ts';
+import type { Tools } from '../tools/tool.ts';
+import type { Admission } from './admission.ts';
+import type { RunEventBody, StepOutcome, TextEvent } from './events.ts';
+import type { Execution } from './execution.ts';
+import type { RunState } from './run-state.ts';
+import type { StepKinds } from './step-kind.ts';
+import type { Waits } from './waits.ts';
+
+/** What the engine is given to work with. */
+export type Engine = {
+  home: Home;
+  kinds: StepKinds;
+  tools: Tools;
+  snapshots: Snapshots;
+  childEnv(): Environment;
+};
+
+/** What the steps of a run share while this process owns it. */
+export type LiveRun = {
+  engine: Engine;
+  state: RunState;
+  root: Execution;
+  admission: Admission;
+  allowance: Allowance;
+  waits: Waits;
+  /** Earlier results that `again` may reuse, by key, newest first. */
+  reusable: Map<string, StepOutcome[]>;
+  /** What the user has said since an agent last looked. */
+  steering: Entry[];
+  /** Set while the run is being handed to another process: nothing new starts. */
+  leaving: boolean;
+  /** Writes the event to the journal, then folds it into the state, then tells whoever listens. */
+  emit(event: RunEventBody): void;
+  show(event: TextEvent): void;
+  /** Ends the run as it stands, for a fault outside any step, such as a journal that cannot be written. */
+  crash(error: unknown): void;
+};

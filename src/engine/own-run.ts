@@ -1,0 +1,215 @@
+import type { Entry } from '../agent/history.ts';
+import { createAllowance } from '../budget/allowance.ts';
+import { continueJournal, createJournal, type JournalWriter } from '../store/journal.ts';
+import type { Answer } from '../tools/wait.ts';
+import { createAdmission } from './admission.ts';
+import {
+  journalVersion,
+  type RunEvent,
+  type RunEventBody,
+  type RunHeader,
+  type RunOptions,
+  type TextEvent,
+} from './events.ts';
+import { Execution, Halt } from './execution.ts';
+import type { Engine, LiveRun } from './live-run.ts';
+import { isSettled, overallStatus, topSteps } from './receipt.ts';
+import { collectReusable } from './reuse.ts';
+import { runGraph } from './run-graph.ts';
+import { applyEvent, initialState, type RunState } from './run-state.ts';
+import { disownRun, foldRun, journalFile, ownNewRun, ownRun, requireRun, takeRequests } from './run-store.ts';
+import { createWaits } from './waits.ts';
+
+export type RunListener = (event: RunEvent | TextEvent) => void;
+
+/** A run that this process owns. It starts on the next tick, so a listener added at once misses nothing. */
+export type OwnedRun = {
+  state: RunState;
+  /** Resolves once the run is settled, parked or handed over, and this process owns it no longer. */
+  ended: Promise<RunState>;
+  listen(listener: RunListener): () => void;
+  stop(): void;
+  settle(id: string, answer: Answer): void;
+  configure(options: Partial<RunOptions>): void;
+  /** What the user has said that no agent has read yet. Add to it to steer the run. */
+  steering: Entry[];
+  /** With nobody attending, a run that has only waits left is parked as `waiting`. */
+  setAttended(attended: boolean): void;
+  /** Ends at the next turn boundary with nothing lost, for another process to go on with. */
+  leave(): void;
+};
+
+export type RunSpec = Omit<RunHeader, 'type' | 'version' | 'at'>;
+
+export type Continuation = {
+  /** Failed and stopped steps are tried again. */
+  retry?: boolean;
+  options?: Partial<RunOptions>;
+  /** Looks at the run before anything is written, and may refuse by throwing. */
+  prepare?(state: RunState): Promise<void>;
+  /** A wait to settle first. */
+  settle?: { id: string; answer: Answer };
+};
+
+const requestPollMs = 100;
+
+export function startRun(engine: Engine, spec: RunSpec): OwnedRun {
+  const header: RunHeader = { type: 'run', version: journalVersion, at: Date.now(), ...spec };
+  ownNewRun(engine.home, header.id);
+  return drive(engine, initialState(header), createJournal(journalFile(engine.home, header.id), header), (run) =>
+    run.emit({ type: 'run.started' }),
+  );
+}
+
+export async function continueRun(
+  engine: Engine,
+  id: string,
+  { retry, options = {}, prepare, settle }: Continuation = {},
+): Promise<OwnedRun> {
+  const { home } = engine;
+  await ownRun(home, id);
+  let settled = false;
+  try {
+    const { state, end } = requireRun(id, foldRun(home, id));
+    settled = isSettled(state.status);
+    state.options = { ...state.options, ...options };
+    await prepare?.(state);
+    return drive(engine, state, continueJournal(journalFile(home, id), end), (run) => {
+      run.emit({ type: 'run.started', retry });
+      if (Object.keys(options).length > 0) run.emit({ type: 'run.configured', options });
+      if (settle) run.waits.settle(settle.id, settle.answer);
+    });
+  } catch (error) {
+    disownRun(home, id, settled);
+    throw error;
+  }
+}
+
+function drive(
+  engine: Engine,
+  state: RunState,
+  journal: JournalWriter<RunEvent>,
+  begin: (run: LiveRun) => void,
+): OwnedRun {
+  const { id, workflow, inputs, previous } = state.header;
+  const listeners = new Set<RunListener>();
+  let attended = false;
+  let over = false;
+  let idleCheck: NodeJS.Immediate | undefined;
+  let fault: unknown;
+
+  function show(event: RunEvent | TextEvent): void {
+    for (const listener of listeners) listener(event);
+  }
+
+  function emit(body: RunEventBody): void {
+    const event = { ...body, at: Date.now() };
+    try {
+      journal.append(event);
+    } catch (error) {
+      run.crash(error);
+      throw error;
+    }
+    applyEvent(state, event);
+    show(event);
+  }
+
+  function halt(reason: Halt['reason']): void {
+    run.root.abort(new Halt(reason));
+    run.admission.close();
+  }
+
+  /** Looks after the promises in hand have settled, since a step that has just ended may yet start another. */
+  function parkIfIdle(): void {
+    if (idleCheck) return;
+    idleCheck = setImmediate(() => {
+      idleCheck = undefined;
+      if (!over && run.root.idle && (run.leaving || (!attended && state.waits.size > 0))) halt('parked');
+    });
+  }
+
+  const run: LiveRun = {
+    engine,
+    state,
+    root: new Execution(undefined, Infinity, parkIfIdle),
+    admission: createAdmission(state.options.jobs),
+    allowance: createAllowance(() => state.options.budgetUsd - state.costUsd),
+    waits: createWaits(state, emit),
+    reusable: new Map(),
+    steering: [],
+    leaving: false,
+    emit,
+    show,
+    crash(error) {
+      fault ??= error;
+      halt('parked');
+    },
+  };
+
+  /** For what comes from outside the run, whose caller is not the one to hear of a full disk. */
+  function whileOwned(work: () => void): void {
+    try {
+      if (!over) work();
+    } catch (error) {
+      run.crash(error);
+    }
+  }
+
+  function serveRequests(): void {
+    journal.flush();
+    for (const request of takeRequests(engine.home, id)) {
+      if (request.type === 'stop') halt('stopped');
+      else run.waits.settle(request.id, request.answer);
+    }
+  }
+
+  async function execute(): Promise<RunState> {
+    const poll = setInterval(() => whileOwned(serveRequests), requestPollMs);
+    try {
+      await new Promise(setImmediate);
+      begin(run);
+      run.reusable = collectReusable(engine.home, previous);
+      await runGraph(
+        run,
+        workflow.steps.map((step) => ({ step })),
+        { workflow, inputs },
+        { execution: run.root, lenders: [] },
+      );
+      if (fault) throw fault;
+      const steps = topSteps(state);
+      const unfinished = steps.some(({ outcome }) => !outcome);
+      const stopped = unfinished && run.root.halt?.reason === 'stopped';
+      emit({
+        type: 'run.ended',
+        status: stopped ? 'stopped' : unfinished && run.leaving ? 'interrupted' : overallStatus(steps),
+      });
+      return state;
+    } finally {
+      over = true;
+      clearInterval(poll);
+      journal.close();
+      disownRun(engine.home, id, isSettled(state.status));
+    }
+  }
+
+  return {
+    state,
+    ended: execute(),
+    listen(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    stop: () => halt('stopped'),
+    settle: (wait, answer) => whileOwned(() => run.waits.settle(wait, answer)),
+    configure: (options) => whileOwned(() => emit({ type: 'run.configured', options })),
+    steering: run.steering,
+    setAttended(value) {
+      attended = value;
+      if (state.since !== undefined) parkIfIdle();
+    },
+    leave() {
+      run.leaving = true;
+      if (state.since !== undefined) parkIfIdle();
+    },
+  };
+}

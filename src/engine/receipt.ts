@@ -1,0 +1,134 @@
+import type { WaitRequest } from '../tools/wait.ts';
+import type { CheckResult, RunStatus, StepStatus } from './events.ts';
+import { type RunState, type StepState, stepAt } from './run-state.ts';
+
+export type StepReceipt = {
+  id: string;
+  title?: string;
+  status: StepStatus;
+  output?: unknown;
+  note?: string;
+  caveat?: string;
+  round: number;
+  costUsd: number;
+  durationMs: number;
+  model?: string;
+  children?: StepReceipt[];
+};
+
+export type Receipt = {
+  id: string;
+  workflow: string;
+  title: string;
+  status: RunStatus;
+  /** Why it has that status, in a line. */
+  summary: string;
+  startedAt: string;
+  durationMs: number;
+  costUsd: number;
+  budgetUsd: number;
+  tokens: { input: number; output: number };
+  workspace: string;
+  thread?: string;
+  inputs: Record<string, string>;
+  steps: StepReceipt[];
+  /** From the last step that ran checks. */
+  checks: CheckResult[];
+  filesChanged: string[];
+  waits: ({ id: string; step: string } & WaitRequest)[];
+};
+
+export const exitCodes: Record<RunStatus, number> = {
+  done: 0,
+  failed: 1,
+  waiting: 3,
+  partial: 4,
+  stopped: 130,
+  running: 0,
+  interrupted: 1,
+};
+
+export const isSettled = (status: RunStatus): boolean =>
+  status !== 'running' && status !== 'waiting' && status !== 'interrupted';
+
+/** The status of a run, or of a step with children, once nothing more can happen. */
+export function overallStatus(steps: Iterable<StepState>): 'stopped' | 'waiting' | 'failed' | 'partial' | 'done' {
+  const seen = new Set<string>();
+  for (const { status, outcome } of steps) seen.add(outcome?.caveat && status !== 'failed' ? 'untested' : status);
+  if (seen.has('stopped')) return 'stopped';
+  if (seen.has('waiting') || seen.has('running') || seen.has('pending')) return 'waiting';
+  if (seen.has('failed') || seen.has('skipped')) return 'failed';
+  return seen.has('untested') ? 'partial' : 'done';
+}
+
+export const topSteps = (state: RunState): StepState[] =>
+  state.header.workflow.steps.map(({ id }) => stepAt(state, id));
+
+export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
+  const { header, options } = state;
+  const duration = ({ elapsedMs, since }: { elapsedMs: number; since?: number }) =>
+    elapsedMs + (since === undefined ? 0 : Math.max(0, now - since));
+  let checks: CheckResult[] = [];
+  function stepReceipt(step: StepState): StepReceipt {
+    const { id, title, status, note, round, model, outcome } = step;
+    if (outcome?.checks && !outcome.baseline) checks = outcome.checks;
+    const children =
+      step.children.length > 0 ? step.children.map((path) => stepReceipt(stepAt(state, path))) : undefined;
+    return {
+      id,
+      title,
+      status,
+      output: outcome?.output,
+      note,
+      caveat: outcome?.caveat,
+      round,
+      costUsd: cents(step.costUsd),
+      durationMs: duration(step),
+      model,
+      children,
+    };
+  }
+  const steps = topSteps(state).map(stepReceipt);
+  return {
+    id: header.id,
+    workflow: header.workflow.name,
+    title: header.workflow.title ?? header.workflow.name,
+    status: state.status,
+    summary: summarize(state, steps),
+    startedAt: new Date(header.at).toISOString(),
+    durationMs: duration(state),
+    costUsd: cents(state.costUsd),
+    budgetUsd: options.budgetUsd,
+    tokens: { input: state.tokens.input, output: state.tokens.output },
+    workspace: header.workspace,
+    thread: header.thread,
+    inputs: header.inputs,
+    steps,
+    checks,
+    filesChanged: [...state.changes.keys()].sort(),
+    waits: [...state.waits.values()].map(({ id, path, request }) => ({ id, step: path, ...request })),
+  };
+}
+
+/** Takes off the noise of adding fractions. */
+const cents = (usd: number) => Number(usd.toFixed(8));
+
+function summarize(state: RunState, steps: StepReceipt[]): string {
+  const about = (step?: StepReceipt) => (step ? `${step.title ?? step.id}: ${step.note ?? step.status}` : '');
+  switch (state.status) {
+    case 'failed':
+      return about(steps.find((step) => step.status === 'failed'));
+    case 'waiting':
+      return [...state.waits.values()][0]?.request.reason ?? '';
+    case 'stopped':
+      return steps.find((step) => step.status === 'stopped')?.note ?? '';
+    case 'partial': {
+      const untested = steps.find((step) => step.status === 'untested');
+      return untested ? `built but untested. ${about(untested)}` : (steps.find((step) => step.caveat)?.caveat ?? '');
+    }
+    case 'interrupted':
+      return 'its process ended before it did';
+    default:
+      return '';
+  }
+}

@@ -1,0 +1,161 @@
+import { endsOnVerdict } from '../agent/final-answer.ts';
+import { count } from '../text/amounts.ts';
+import { headline } from '../text/clip.ts';
+import { buildGraph } from '../workflows/graph.ts';
+import { asText } from '../workflows/template.ts';
+import type { Step } from '../workflows/workflow.ts';
+import type { StepOutcome } from './events.ts';
+import type { LiveRun } from './live-run.ts';
+import { pathOf, type StepState, stepAt } from './run-state.ts';
+import { type Finished, type Lineage, runStep, type StepJob } from './run-step.ts';
+import { createScheduler, type Moves } from './scheduler.ts';
+import type { Child, Scope } from './step-kind.ts';
+
+/** The scope that a graph's steps share. Where it has no `output`, they are a workflow and see each other's. */
+type SharedScope = Omit<Scope, 'output' | 'upstream'> & Partial<Pick<Scope, 'output' | 'upstream'>>;
+
+/** Runs a list of steps, each as soon as it is ready, until nothing more can start. */
+export function runGraph(run: LiveRun, children: Child[], shared: SharedScope, lineage: Lineage): Promise<StepState[]> {
+  const steps = children.map(({ step }) => step);
+  const graph = buildGraph(steps);
+  const scheduler = createScheduler(graph);
+  const states = steps.map(({ id }) => stepAt(run.state, pathOf(lineage.path, id)));
+  const output = shared.output ?? ((id: string) => run.state.steps.get(pathOf(lineage.path, id))?.outcome?.output);
+  const at = <T>(list: T[], index: number) => list[index] as T;
+
+  const runChildren: StepJob['runChildren'] = async (below, scope, parent, inner) => {
+    run.emit({
+      type: 'steps.added',
+      path: parent.path ?? '',
+      steps: below.map(({ step: { id, title } }) => ({ id, title })),
+    });
+    const { findings, readOnly, fannedOut } = scope;
+    const finished = await runGraph(
+      run,
+      below,
+      inner ? { ...inner, findings, readOnly, fannedOut } : { ...scope, fannedOut: true },
+      parent,
+    );
+    if (run.leaving && finished.some(({ outcome }) => !outcome)) await halted(parent.execution.signal);
+    parent.execution.signal.throwIfAborted();
+    return finished;
+  };
+
+  return new Promise((resolve, reject) => {
+    let active = 0;
+    let fault: unknown;
+
+    function follow(first: Moves): void {
+      // A list rather than recursion, since a resume may pass over thousands of finished steps.
+      const queue = [first];
+      for (const { start, skip } of queue) {
+        for (const [index, cause] of skip) {
+          const { path, status } = at(states, index);
+          const blocker = at(states, cause);
+          if (status === 'pending')
+            run.emit({ type: 'step.finished', path, status: 'skipped', note: `Needs ${blocker.title ?? blocker.id}` });
+        }
+        for (const index of start) {
+          if (at(states, index).outcome) queue.push(after(index));
+          else launch(index);
+        }
+      }
+    }
+
+    function after(index: number): Moves {
+      const { status } = at(states, index);
+      return status === 'done' || status === 'reused' || status === 'untested'
+        ? scheduler.succeeded(index)
+        : scheduler.failed(index);
+    }
+
+    function launch(index: number): void {
+      const { step, scope: own } = at(children, index);
+      const state = at(states, index);
+      const scope: Scope = {
+        ...shared,
+        output,
+        upstream: shared.upstream ?? step.needs,
+        findings: state.findings ?? shared.findings,
+        until: step.loop?.until,
+        ...own,
+      };
+      active++;
+      runStep({ run, step, state, scope, lineage, runChildren, finish: (result) => finish(index, result) }).then(
+        leave,
+        (error) => {
+          fault ??= error;
+          run.crash(error);
+          leave();
+        },
+      );
+    }
+
+    function finish(index: number, result: Finished): void {
+      const { path, repeats } = at(states, index);
+      const step = at(steps, index);
+      const { outcome, findings } = judge(step, result, repeats);
+      if (findings === undefined || !step.loop) {
+        run.emit({ type: 'step.finished', path, ...outcome });
+        if (!lineage.execution.halt) follow(after(index));
+        return;
+      }
+      const paths = [...(graph.bodies.get(index) ?? [])].map((member) => at(states, member).path);
+      run.emit({
+        type: 'step.finished',
+        path,
+        ...outcome,
+        repeat: { paths, to: pathOf(lineage.path, step.loop.to), findings },
+      });
+      follow(scheduler.repeated(index));
+    }
+
+    function leave(): void {
+      if (--active > 0) return;
+      if (fault) reject(fault);
+      else resolve(states);
+    }
+
+    active++;
+    follow(scheduler.begin());
+    leave();
+  });
+}
+
+const halted = (signal: AbortSignal) =>
+  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));
+
+/** What a result comes to under the step's `optional` and `loop`. With `findings`, the loop goes back. */
+function judge(
+  { optional, loop }: Step,
+  result: Finished,
+  repeats: number,
+): { outcome: StepOutcome; findings?: string } {
+  const { status, findings: failedCheck, ...rest } = result;
+  if (status === 'unable') return { outcome: { ...rest, status: optional ? 'untested' : 'failed' } };
+  const outcome = { ...rest, status };
+  if (!loop) return { outcome };
+  const text = asText(result.output);
+  const unapproved = (status === 'done' || status === 'reused') && loop.until && !approves(result.output, loop.until);
+  const findings = unapproved ? text : failedCheck;
+  if (findings === undefined) return { outcome };
+  if (repeats < loop.max) return { outcome, findings };
+  const open = unapproved ? `No ${loop.until}` : 'Still failing';
+  return {
+    outcome: {
+      ...outcome,
+      reuse: undefined,
+      status: 'failed',
+      note: `${open} after ${count(repeats + 1, 'round')}: ${result.note ?? headline(text)}`,
+    },
+  };
+}
+
+/** A structured answer gives its verdict in a field of that name; the branches or items of a fan-out must all agree. */
+function approves(output: unknown, marker: string): boolean {
+  if (typeof output === 'string') return endsOnVerdict(output, marker);
+  if (typeof output !== 'object' || output === null) return false;
+  return 'verdict' in output
+    ? approves(output.verdict, marker)
+    : Object.values(output).every((part) => approves(part, marker));
+}

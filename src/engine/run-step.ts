@@ -1,0 +1,176 @@
+import { contains, realPath } from '../repo/paths.ts';
+import { headline } from '../text/clip.ts';
+import { digest } from '../text/digest.ts';
+import { messageOf } from '../text/user-error.ts';
+import { Refused } from '../tools/act.ts';
+import { Declined } from '../tools/wait.ts';
+import { render } from '../workflows/template.ts';
+import type { Step } from '../workflows/workflow.ts';
+import type { Ticket } from './admission.ts';
+import type { StepOutcome } from './events.ts';
+import { Execution } from './execution.ts';
+import type { LiveRun } from './live-run.ts';
+import { conditionsOf, stillHolds } from './reuse.ts';
+import type { StepState } from './run-state.ts';
+import { claimAcrossRuns } from './shared-claims.ts';
+import { createStepContext } from './step-context.ts';
+import type { Child, Scope, StepContext, StepKind, StepResult } from './step-kind.ts';
+
+/** What a step inherits from the steps above it. */
+export type Lineage = { path?: string; execution: Execution; lenders: readonly Ticket[]; bounds?: string[] };
+
+export type Finished = StepResult & Pick<StepOutcome, 'reuse'>;
+
+export type StepJob = {
+  run: LiveRun;
+  step: Step;
+  state: StepState;
+  scope: Scope;
+  lineage: Lineage;
+  runChildren(
+    children: Child[],
+    scope: Scope,
+    lineage: Lineage,
+    inner?: Pick<Scope, 'workflow' | 'inputs'>,
+  ): Promise<StepState[]>;
+  /** Called while the step still holds its slot and claims, so that its result is on disk before they pass on. */
+  finish(result: Finished): void;
+};
+
+const defaultTimeoutMs = 30 * 60_000;
+const slotOnly: Ticket = { slot: true, claims: [], lenders: [] };
+
+/** Takes one step from ready to finished. It does not finish where the run is parked or stopped before it starts. */
+export async function runStep(job: StepJob): Promise<void> {
+  const { run, step, state, scope, lineage } = job;
+  const { admission, engine } = run;
+  const { workspace, id } = run.state.header;
+  const kind = engine.kinds.get(step.kind);
+  let bounds: string[] | undefined;
+  try {
+    if (!kind) throw new Error(`This version of Weft has no "${step.kind}" steps.`);
+    bounds = narrow(
+      kind.passesClaims ? undefined : step.writes?.map((path) => claimOf(workspace, render(path, scope))),
+      lineage.bounds,
+    );
+  } catch (error) {
+    return job.finish(failure(error));
+  }
+  const named = step.writes && !kind.passesClaims;
+  const claims = named || kind.claimsWorkspace?.(step.fields) ? (bounds ?? [workspace]) : [];
+  const ticket: Ticket = { slot: !kind.isParent, claims, lenders: lineage.lenders };
+
+  const entered = admission.enter(ticket);
+  if (entered !== true && !(await entered)) return;
+  const execution = new Execution(lineage.execution, step.timeoutMs ?? (kind.isParent ? Infinity : defaultTimeoutMs));
+  let holdsSlot = ticket.slot;
+  let release: (() => Promise<void>) | undefined;
+  let waiting = 0;
+
+  async function idly<T>(promise: Promise<T>): Promise<T> {
+    if (waiting++ === 0) {
+      if (holdsSlot) admission.leave(slotOnly);
+      holdsSlot = false;
+      execution.rest();
+    }
+    try {
+      return await promise;
+    } finally {
+      if (--waiting === 0) {
+        if (ticket.slot && !execution.halt) holdsSlot = await admission.enter(slotOnly);
+        execution.work();
+      }
+    }
+  }
+
+  // Keeps the run from looking idle between this step's clock and the next one's.
+  run.root.work();
+  let keepsRunBusy = true;
+  try {
+    if (execution.halt || run.leaving) return;
+    if (claims.length > 0 && !lineage.bounds) {
+      const heldBy = (other: string) =>
+        run.emit({
+          type: 'step.noted',
+          path: state.path,
+          note: `Waiting for run ${other}, which is using the same files`,
+        });
+      release = await claimAcrossRuns(
+        engine.home,
+        { run: id, step: state.path, paths: claims },
+        execution.signal,
+        heldBy,
+      ).catch((error) => {
+        if (!execution.halt) throw error;
+        return undefined;
+      });
+      if (execution.halt) return;
+    }
+    run.emit({ type: 'step.started', path: state.path });
+    execution.work();
+    run.root.rest();
+    keepsRunBusy = false;
+
+    const below: Lineage = {
+      path: state.path,
+      execution,
+      lenders: claims.length > 0 ? [...lineage.lenders, ticket] : lineage.lenders,
+      bounds,
+    };
+    const runChildren: StepContext['runChildren'] = (children, inner) =>
+      idly(job.runChildren(children, scope, below, inner));
+    const result = await produce(
+      kind,
+      job,
+      createStepContext({ run, state, scope, execution, bounds, idly, runChildren }),
+    ).catch(failure);
+    run.root.work();
+    keepsRunBusy = true;
+    execution.rest();
+
+    const halt = execution.halt as Execution['halt'];
+    // Work that was finished as the stop came is kept; work that outlasted its time is not trusted.
+    if (!halt || (result.status === 'done' && halt.reason !== 'timeout')) job.finish(result);
+    else if (halt.reason === 'timeout') job.finish({ status: 'failed', note: halt.message });
+    else if (halt.reason === 'stopped') job.finish({ status: 'stopped' });
+  } finally {
+    execution.end();
+    if (release) await release();
+    ticket.slot = holdsSlot;
+    admission.leave(ticket);
+    if (keepsRunBusy) run.root.rest();
+  }
+}
+
+async function produce(kind: StepKind, { run, step, state }: StepJob, context: StepContext): Promise<Finished> {
+  const prepared = await kind.prepare(step, context);
+  if (prepared.content === undefined) return prepared.run();
+  const key = digest([state.path, prepared.content]);
+  const { tools } = run.engine;
+  const forced = run.state.header.force?.some((path) => contains(path, state.path));
+  for (const earlier of forced || state.progress ? [] : (run.reusable.get(key) ?? [])) {
+    if (await stillHolds(earlier.reuse?.observed ?? [], tools, context.actor)) return earlier;
+  }
+  const result = await prepared.run();
+  const observed = result.status === 'done' && (await conditionsOf(state.progress, tools, context.actor));
+  return observed ? { ...result, reuse: { key, observed } } : result;
+}
+
+function failure(error: unknown): Finished {
+  const note = headline(messageOf(error), 600);
+  if (error instanceof Declined) return { status: 'stopped', note };
+  return { status: error instanceof Refused && !error.byUser ? 'unable' : 'failed', note };
+}
+
+/** A pattern claims the whole of the folder that it starts in. */
+function claimOf(workspace: string, path: string): string {
+  return realPath(workspace, path.replace(/[^/]*[*?].*$/s, '') || '.');
+}
+
+/** A child can claim no more than its parent did. */
+function narrow(own: string[] | undefined, inherited: string[] | undefined): string[] | undefined {
+  if (!own || !inherited) return own ?? inherited;
+  return own.flatMap((path) =>
+    inherited.flatMap((bound) => (contains(bound, path) ? [path] : contains(path, bound) ? [bound] : [])),
+  );
+}

@@ -1,0 +1,56 @@
+import type { AgentHost } from '../agent/run-agent.ts';
+import type { Values } from '../workflows/template.ts';
+import type { Step, StepSyntax, Workflow } from '../workflows/workflow.ts';
+import type { RunEventBody, RunOptions, StepOutcome } from './events.ts';
+import type { RunState, StepState } from './run-state.ts';
+
+/**
+ * `unable`: it could not run at all, which is all that `optional` excuses. `findings` on a failure make it a failed
+ * check, which a loop sends back.
+ */
+export type StepResult = Omit<StepOutcome, 'status' | 'reuse'> & {
+  status: StepOutcome['status'] | 'unable';
+  findings?: string;
+};
+
+/** What a step can see. */
+export type Scope = Values & {
+  workflow: Workflow;
+  /** The steps whose outputs an agent is given. */
+  upstream: readonly string[];
+  /** The word on which its loop ends. */
+  until?: string;
+  /** It may change nothing, whatever the run's permissions. */
+  readOnly?: boolean;
+  /** It is one of many, so what the user says during the run is not for it. */
+  fannedOut?: boolean;
+};
+
+export type Child = { step: Step; scope?: Partial<Scope> };
+
+export type StepContext = AgentHost & {
+  run: RunState;
+  state: StepState;
+  scope: Scope;
+  emit(event: RunEventBody): void;
+  note(text: string): void;
+  /** Runs steps below this one, on the same engine. Those finished before a resume are not run again. */
+  runChildren(children: Child[], inner?: Pick<Scope, 'workflow' | 'inputs'>): Promise<StepState[]>;
+};
+
+/** A step made ready: `content` is all that its result depends on, files aside. Without it, it is never reused. */
+export type PreparedStep = { content?: unknown; run(): Promise<StepResult> };
+
+export interface StepKind<Fields = unknown> extends StepSyntax<Fields> {
+  /** It only runs children, so it takes no slot and has no time-out of its own. */
+  isParent?: boolean;
+  /** Its `writes` are claimed by each of its children instead. */
+  passesClaims?: boolean;
+  /** Whether it claims the whole workspace when it names no `writes`. */
+  claimsWorkspace?(fields: Fields): boolean;
+  /** The models that it will call; undefined stands for the user's default. */
+  models?(fields: Fields, workflow: Workflow, options: RunOptions): (string | undefined)[];
+  prepare(step: Step<Fields>, context: StepContext): PreparedStep | Promise<PreparedStep>;
+}
+
+export type StepKinds = ReadonlyMap<string, StepKind>;

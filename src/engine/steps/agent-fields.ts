@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+import type { Role, Roles } from '../../agent/roles.ts';
+import { isTier } from '../../gateway/model-name.ts';
+import { efforts } from '../../gateway/protocol.ts';
+import { suggest } from '../../text/nearest.ts';
+import type { KeyPath, Problem } from '../../text/schema-issues.ts';
+import { listOf, modelSchema } from '../../workflows/file-schema.ts';
+import type { Vocabulary, Workflow } from '../../workflows/workflow.ts';
+import type { RunOptions } from '../events.ts';
+
+const jsonTypes = z.enum(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
+
+type JsonSchema = { type?: unknown; properties?: Record<string, JsonSchema>; required?: string[]; items?: JsonSchema };
+
+/** Only the keywords that are easy to get wrong are checked here; the rest pass as written. */
+const jsonSchema: z.ZodMiniType<JsonSchema> = z.looseObject({
+  type: z.optional(z.union([jsonTypes, z.array(jsonTypes)], `must be one of ${jsonTypes.options.join(', ')}`)),
+  properties: z.optional(
+    z.record(
+      z.string(),
+      z.lazy(() => jsonSchema),
+    ),
+  ),
+  required: z.optional(z.array(z.string())),
+  items: z.optional(z.lazy(() => jsonSchema)),
+});
+
+/** The keys that set up an agent, wherever one is written. */
+export const agentShape = {
+  role: z.optional(z.string()),
+  model: z.optional(modelSchema),
+  effort: z.optional(z.enum(efforts)),
+  tools: z.optional(listOf(z.string())),
+  turns: z.optional(z.int().check(z.gte(1), z.lte(1000))),
+  output: z.optional(jsonSchema),
+};
+
+export type AgentFields = z.infer<z.ZodMiniObject<typeof agentShape>>;
+
+export const defaultTools = ['read', 'search', 'ask_user'];
+
+export const roleOf = ({ role }: AgentFields, roles: Roles): Role | undefined =>
+  role === undefined ? undefined : roles.get(role);
+export const toolNamesOf = (fields: AgentFields, roles: Roles): string[] =>
+  fields.tools ?? roleOf(fields, roles)?.tools ?? defaultTools;
+
+/** A model that the step names is never replaced. Otherwise the run's choice comes first. */
+export function modelOf(
+  fields: AgentFields,
+  workflow: Workflow,
+  options: RunOptions,
+  roles: Roles,
+): string | undefined {
+  if (fields.model && !isTier(fields.model)) return fields.model;
+  return options.model ?? fields.model ?? workflow.model ?? roleOf(fields, roles)?.tier;
+}
+
+export function checkAgent(fields: AgentFields, { roles, tools }: Vocabulary, at: KeyPath = []): Problem[] {
+  const { role } = fields;
+  const problems: Problem[] = [];
+  if (role !== undefined && !roles.get(role)) {
+    problems.push({
+      path: [...at, 'role'],
+      reason: `has the role "${role}", which does not exist`,
+      advice: () => suggest(role, roles.names()),
+    });
+  }
+  for (const [index, name] of (fields.tools ?? []).entries()) {
+    if (!tools.has(name)) problems.push(unknownTool(name, [...at, 'tools', index], tools));
+  }
+  return problems;
+}
+
+export function unknownTool(name: string, path: KeyPath, tools: Vocabulary['tools']): Problem {
+  return { path, reason: `uses the tool "${name}", which does not exist`, advice: () => suggest(name, tools.keys()) };
+}

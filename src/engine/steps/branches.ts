@@ -1,0 +1,104 @@
+import * as z from 'zod/mini';
+import type { Problem } from '../../text/schema-issues.ts';
+import { limits, nameSchema, textSchema } from '../../workflows/file-schema.ts';
+import type { StepKind } from '../step-kind.ts';
+import { agentShape, checkAgent, defaultTools, modelOf, toolNamesOf } from './agent-fields.ts';
+import { resultOfChildren } from './children.ts';
+import type { AgentKit, PromptFields } from './prompt.ts';
+
+const branchSchema = z.strictObject({
+  name: nameSchema,
+  title: z.optional(z.string()),
+  prompt: z.optional(textSchema),
+  ...agentShape,
+});
+
+/** Branches are written as a list with names, or as a map from each name to its keys or just its prompt. */
+function asList(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    return value.map((branch) => {
+      if (typeof branch !== 'object' || branch === null || !('id' in branch)) return branch;
+      const { id, ...rest } = branch;
+      return { name: id, ...rest };
+    });
+  }
+  return Object.entries(value).map(([name, branch]) =>
+    typeof branch === 'object' ? { name, ...branch } : { name, prompt: branch },
+  );
+}
+
+const schema = z.strictObject({
+  branches: z.pipe(z.transform(asList), z.array(branchSchema).check(z.minLength(1), z.maxLength(limits.items))),
+  prompt: z.optional(textSchema),
+  ...agentShape,
+});
+type Fields = z.infer<typeof schema>;
+
+/** Each branch's keys over the step's own. The step's prompt is the task that they share. */
+function agentsOf({ branches, ...shared }: Fields): { name: string; title?: string; fields: PromptFields }[] {
+  return branches.map(({ name, title, ...own }) => ({
+    name,
+    title,
+    fields: { ...shared, ...own, prompt: [shared.prompt, own.prompt].filter(Boolean).join('\n\n') },
+  }));
+}
+
+/** Named agents side by side. They cannot see each other and cannot write. */
+export function branchesKind({ roles, tools }: AgentKit): StepKind<Fields> {
+  const edits = (name: string) => tools.get(name)?.effect === 'write';
+  return {
+    key: 'branches',
+    schema,
+    isParent: true,
+    templates: ({ prompt = '', branches }) => [
+      { path: ['prompt'], text: prompt },
+      ...branches.map((branch, index) => ({ path: ['branches', index], text: branch.prompt ?? '' })),
+    ],
+    outputFields: ({ branches }) => branches.map(({ name }) => name),
+    models: (fields, workflow, options) =>
+      agentsOf(fields).map((agent) => modelOf(agent.fields, workflow, options, roles)),
+
+    check({ fields }, vocabulary) {
+      const names = new Set<string>();
+      const problems = agentsOf(fields).flatMap(({ name, fields: agent }, index): Problem[] => {
+        const path = ['branches', index];
+        const writer = agent.tools?.find(edits);
+        const repeated = names.has(name);
+        names.add(name);
+        if (repeated) return [{ path, reason: `has two branches called "${name}"` }];
+        if (!agent.prompt) return [{ path, reason: `has no prompt for the branch "${name}"` }];
+        if (writer)
+          return [
+            {
+              path,
+              reason: `gives the branch "${name}" the tool "${writer}", but branches cannot write. Use separate steps`,
+            },
+          ];
+        return checkAgent(fields.branches[index] ?? {}, vocabulary, path);
+      });
+      return [...checkAgent(fields, vocabulary), ...problems];
+    },
+
+    prepare: ({ fields, optional }, context) => ({
+      async run() {
+        const children = agentsOf(fields).map(({ name, title, fields: agent }) => {
+          const named = toolNamesOf(agent, roles);
+          const reading = {
+            ...agent,
+            tools: named === defaultTools ? undefined : named.filter((tool) => !edits(tool)),
+          };
+          return {
+            step: { id: name, title, kind: 'prompt', needs: [], writes: [], optional, fields: reading },
+            scope: { readOnly: true, until: context.scope.until },
+          };
+        });
+        const finished = await context.runChildren(children);
+        return resultOfChildren(
+          finished,
+          Object.fromEntries(finished.map((child) => [child.id, child.outcome?.output])),
+        );
+      },
+    }),
+  };
+}

@@ -1,0 +1,74 @@
+import * as z from 'zod/mini';
+import { count } from '../../text/amounts.ts';
+import { headline } from '../../text/clip.ts';
+import { digest } from '../../text/digest.ts';
+import { UserError } from '../../text/user-error.ts';
+import { limits, textSchema } from '../../workflows/file-schema.ts';
+import { asText, lookUp, parseJson } from '../../workflows/template.ts';
+import type { StepKind } from '../step-kind.ts';
+import { agentShape, checkAgent, modelOf } from './agent-fields.ts';
+import { resultOfChildren } from './children.ts';
+import type { AgentKit } from './prompt.ts';
+
+const source = z.pipe(
+  z.pipe(
+    z.string(),
+    z.transform((text) => text.replace(/^\s*(\{\{)?\s*|\s*(\}\})?\s*$/g, '')),
+  ),
+  z.string().check(z.regex(/^(steps|inputs)\.[^\s{}]+$/, 'must name a list, such as steps.ID.output.FIELD')),
+);
+const schema = z.strictObject({ each: source, prompt: textSchema, ...agentShape });
+
+/** One agent for each item of an earlier result. */
+export function eachKind({ roles }: AgentKit): StepKind<z.infer<typeof schema>> {
+  return {
+    key: 'each',
+    schema,
+    isParent: true,
+    passesClaims: true,
+    hasItem: true,
+    templates: ({ each, prompt }) => [
+      { path: ['each'], text: `{{ ${each} }}` },
+      { path: ['prompt'], text: prompt },
+    ],
+    check: ({ fields }, vocabulary) => checkAgent(fields, vocabulary),
+    models: (fields, workflow, options) => [modelOf(fields, workflow, options, roles)],
+
+    prepare: ({ fields: { each, ...fields }, writes, optional }, { scope, runChildren }) => ({
+      async run() {
+        const names = each.split('.');
+        const items = itemsOf(lookUp({ source: each, names }, scope), each);
+        // The item stands in for the list, so that a change to one item leaves the others' requests as they were.
+        const upstream = scope.upstream.filter((id) => names[0] !== 'steps' || id !== names[1]);
+        const seen = new Map<string, number>();
+        const children = items.map((item) => {
+          const key = digest(item).slice(0, 12);
+          const times = (seen.get(key) ?? 0) + 1;
+          seen.set(key, times);
+          const id = times === 1 ? key : `${key}-${times}`;
+          return {
+            step: { id, title: headline(asText(item), 60), kind: 'prompt', needs: [], writes, optional, fields },
+            scope: { item, upstream, until: scope.until },
+          };
+        });
+        const finished = await runChildren(children);
+        return resultOfChildren(
+          finished,
+          finished.map((child) => child.outcome?.output),
+          count(items.length, 'item'),
+        );
+      },
+    }),
+  };
+}
+
+/** Text is a JSON list, or else one item on each line. */
+function itemsOf(value: unknown, name: string): unknown[] {
+  const parsed = typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
+  const items = parsed ?? (typeof value === 'string' ? value.split(/\r?\n/).filter((line) => line.trim()) : value);
+  if (!Array.isArray(items))
+    throw new UserError(`${name} is not a list: ${headline(asText(value), 80) || 'it is empty'}`);
+  if (items.length > limits.items)
+    throw new UserError(`${name} has ${items.length} items, over the limit of ${limits.items}.`);
+  return items;
+}

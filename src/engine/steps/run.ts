@@ -1,0 +1,85 @@
+import * as z from 'zod/mini';
+import { clip, headline } from '../../text/clip.ts';
+import { printable } from '../../text/printable.ts';
+import { UserError } from '../../text/user-error.ts';
+import { act } from '../../tools/act.ts';
+import { describeEnding, runCommand, watchingFiles } from '../../tools/command.ts';
+import { scalarSchema, textSchema } from '../../workflows/file-schema.ts';
+import { compileShell } from '../../workflows/shell-template.ts';
+import { asText, lookUp } from '../../workflows/template.ts';
+import type { PreparedStep, StepContext, StepKind } from '../step-kind.ts';
+
+const schema = z.strictObject({ run: z.pipe(scalarSchema, textSchema) });
+
+const maxOutputLength = 8 * 2 ** 20;
+const commandNotFound = 127;
+
+/** A command. Its output is its standard output, less the line ends that close it. */
+export const runKind: StepKind<z.infer<typeof schema>> = {
+  key: 'run',
+  schema,
+  isCheck: true,
+  templates: ({ run }) => [{ path: ['run'], text: run }],
+  prepare: ({ fields, writes }, context) => prepareCommand(fields.run, Boolean(writes?.length), context),
+};
+
+export function prepareCommand(
+  template: string,
+  changesFiles: boolean,
+  { scope, actor }: StepContext,
+  timeoutSeconds?: number,
+): PreparedStep {
+  const { script, placeholders, numeric } = compileShell(template);
+  const values = placeholders.map((placeholder) => {
+    const value = asText(lookUp(placeholder, scope));
+    if (numeric.has(placeholder) && !/^\s*[-+]?\d+\s*$/.test(value)) {
+      throw new UserError(`${placeholder.source} is used as a number, but it is "${headline(value, 60)}".`);
+    }
+    return value;
+  });
+  const shown = [
+    template.trimEnd(),
+    ...placeholders.map(({ source }, index) => `# ${source} is ${JSON.stringify(values[index])}`),
+  ].join('\n');
+  const start = () =>
+    runCommand(
+      { script, values, maxLength: maxOutputLength, timeoutMs: timeoutSeconds && timeoutSeconds * 1000 },
+      actor,
+    );
+
+  async function perform() {
+    if (!changesFiles) return start();
+    const { result, changes } = await watchingFiles(actor, start);
+    if (changes) actor.touched({ changes });
+    return result;
+  }
+
+  return {
+    async run() {
+      const result = await act(
+        'command',
+        {
+          access: { effect: 'execute', command: shown },
+          title: `Run ${headline(template)}`,
+          preview: { command: shown },
+          perform,
+        },
+        actor,
+      );
+      const output = result.stdout.replace(/(?<![\r\n])[\r\n]+$/, '');
+      if (result.exitCode === 0) return { status: 'done', output, note: headline(printable(output.slice(0, 2000))) };
+      const complaint = printable((result.stderr.trim() || output).slice(-2000))
+        .trim()
+        .split('\n')
+        .at(-1);
+      const note = headline(`${describeEnding(result)}${complaint ? `: ${complaint}` : ''}`, 300);
+      if (result.exitCode === commandNotFound) return { status: 'unable', output, note };
+      return {
+        status: 'failed',
+        output,
+        note,
+        findings: `${shown}\n${printable(clip(result.all, 6000))}\n[${describeEnding(result)}]`,
+      };
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { formatUsd } from '../text/amounts.ts';
+import { UserError } from '../text/user-error.ts';
+import { type Answer, fits, parseUsd, type WaitRequest } from '../tools/wait.ts';
+import type { RunEventBody } from './events.ts';
+import { progressOf, type RunState, type StepState, type Wait } from './run-state.ts';
+
+export type Waits = {
+  /** Opens a wait, or takes up the one with this key from before a resume. */
+  open(step: StepState, key: string, request: WaitRequest): Wait;
+  answerTo(wait: Wait, signal: AbortSignal): Promise<Answer>;
+  settle(id: string, answer: Answer): void;
+};
+
+export function createWaits(state: RunState, emit: (event: RunEventBody) => void): Waits {
+  const listeners = new Map<string, (answer: Answer) => void>();
+
+  function settleOne(id: string, answer: Answer): void {
+    emit({ type: 'wait.settled', id, answer });
+    listeners.get(id)?.(answer);
+  }
+
+  return {
+    open(step, key, request) {
+      const { waits } = progressOf(step);
+      const earlier = waits.get(key);
+      if (earlier?.answer) return earlier;
+      emit({ type: 'wait.opened', path: step.path, id: earlier?.id ?? `w${state.waitsOpened + 1}`, key, request });
+      return waits.get(key) as Wait;
+    },
+
+    answerTo: ({ id, answer }, signal) =>
+      new Promise((resolve, reject) => {
+        if (answer) return resolve(answer);
+        if (signal.aborted) return reject(signal.reason);
+        const abort = () => reject(signal.reason);
+        signal.addEventListener('abort', abort, { once: true });
+        listeners.set(id, (given) => {
+          listeners.delete(id);
+          signal.removeEventListener('abort', abort);
+          resolve(given);
+        });
+      }),
+
+    settle(id, answer) {
+      const request = state.waits.get(id)?.request;
+      if (!request || !fits(request, answer)) return;
+      if (request.kind === 'budget' && answer.type !== 'reject') {
+        emit({
+          type: 'run.configured',
+          options: {
+            budgetUsd: (answer.type === 'answer' ? parseUsd(answer.text) : undefined) ?? request.suggestedUsd,
+          },
+        });
+      }
+      settleOne(id, answer);
+      // One decision serves every step that waits for the same thing.
+      for (const other of [...state.waits.values()]) {
+        const granted =
+          other.request.kind === 'approval' && other.request.grant && state.grants.has(other.request.grant.rule);
+        if (granted) settleOne(other.id, { type: 'approve' });
+        else if (request.kind === 'budget' && other.request.kind === 'budget') settleOne(other.id, answer);
+      }
+    },
+  };
+}
+
+/** The wait that an answer is meant for: the one named, or else the oldest that it fits. */
+export function chooseWait(state: RunState, answer: Answer, id?: string): Wait {
+  const run = state.header.id;
+  const open = [...state.waits.values()];
+  const candidates = id ? open.filter((wait) => wait.id === id) : open;
+  const [oldest] = candidates;
+  if (!oldest)
+    throw new UserError(
+      id && open.length > 0
+        ? `Run ${run} has no wait "${id}". It has: ${open.map((wait) => wait.id).join(', ')}.`
+        : `Run ${run} is ${state.status}, and waits for nothing.`,
+    );
+  const wait = candidates.find(({ request }) => fits(request, answer));
+  if (wait) return wait;
+  throw new UserError(
+    `Run ${run} waits for something else: ${oldest.request.reason}\n${howToSettle(run, oldest.request)}`,
+  );
+}
+
+export function howToSettle(run: string, request: WaitRequest): string {
+  if (request.kind === 'question') return `weft answer ${run} TEXT`;
+  if (request.kind === 'budget')
+    return `weft approve ${run} (raises the cap to ${formatUsd(request.suggestedUsd)}), or weft resume ${run} --budget USD`;
+  return `weft approve ${run}, or weft reject ${run}`;
+}

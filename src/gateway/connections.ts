@@ -1,0 +1,51 @@
+import type { Environment } from '../store/home.ts';
+import type { Keys, Settings } from '../store/settings.ts';
+
+/** How to reach one provider. */
+export type Connection = {
+  name: string;
+  protocol: 'anthropic' | 'responses' | 'chat' | 'ollama';
+  url: string;
+  key?: string;
+  keyVariable?: string;
+  keySource?: 'environment' | 'stored';
+  needsKey: boolean;
+  window?: number;
+};
+
+export const keyVariables = {
+  anthropic: 'ANTHROPIC_API_KEY',
+  openai: 'OPENAI_API_KEY',
+  'ollama-cloud': 'OLLAMA_API_KEY',
+};
+
+/** Every provider that Weft knows, connected or not, in the order in which one is picked for a tier. */
+export function listConnections(env: Environment, settings: Settings, { keys }: Keys): Connection[] {
+  function connect(name: string, protocol: Connection['protocol'], url: string, keyVariable?: string): Connection {
+    const fromEnvironment = keyVariable ? env[keyVariable]?.trim() : undefined;
+    const key = fromEnvironment || keys[name];
+    const keySource = fromEnvironment ? 'environment' : 'stored';
+    return { name, protocol, url, keyVariable, needsKey: keyVariable !== undefined, ...(key && { key, keySource }) };
+  }
+  return [
+    connect('anthropic', 'anthropic', env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com', keyVariables.anthropic),
+    connect('openai', 'responses', env.OPENAI_BASE_URL || 'https://api.openai.com/v1', keyVariables.openai),
+    ...Object.entries(settings.servers).map(([name, server]) => ({
+      ...connect(name, 'chat', server.url, server.keyVariable),
+      window: server.window,
+    })),
+    connect('ollama-cloud', 'ollama', env.OLLAMA_CLOUD_HOST || 'https://ollama.com', keyVariables['ollama-cloud']),
+    connect('ollama', 'ollama', ollamaUrl(env.OLLAMA_HOST?.trim() || '127.0.0.1')),
+  ];
+}
+
+/** OLLAMA_HOST is often a bare host, a `:port`, or the 0.0.0.0 that the server listens on. */
+function ollamaUrl(host: string): string {
+  const address = host.replace(/^(\w+:\/\/)?(?:0\.0\.0\.0|(?=:\d))/, '$1127.0.0.1');
+  if (address.includes('://')) return address;
+  return `http://${/:\d+(\/|$)/.test(address) ? address : `${address}:11434`}`;
+}
+
+export function isLoopback(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}

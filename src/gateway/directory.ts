@@ -1,0 +1,151 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findTariff, free, type Price, type Tariff } from '../budget/prices.ts';
+import type { Document } from '../store/document.ts';
+import type { Environment } from '../store/home.ts';
+import type { Keys, Settings } from '../store/settings.ts';
+import { suggest } from '../text/nearest.ts';
+import { UserError } from '../text/user-error.ts';
+import { type Connection, listConnections } from './connections.ts';
+import { isTier, splitModelName, type Tier } from './model-name.ts';
+import type { Model, Provider } from './protocol.ts';
+import { classify, type ProviderError } from './provider-error.ts';
+import { fetchFor } from './transport.ts';
+
+export type Route = { model: Model; connection: Connection; provider: Provider; tariff: Tariff };
+
+/** Which providers there are, and which model a tier or a name stands for. */
+export type Directory = {
+  connections(): Connection[];
+  /** The `provider/id` for a tier or a name; nothing where no provider is connected. */
+  nameFor(wanted?: string): Promise<string | undefined>;
+  /** Refuses, with the way out, a model that cannot be called or has no known price. */
+  route(wanted?: string): Promise<Route>;
+  listModels(connection: Connection): Promise<string[]>;
+  /** Call after the settings or keys have changed. */
+  forget(): void;
+};
+
+export type DirectorySources = {
+  env: Environment;
+  settings: Document<Settings>;
+  keys: Document<Keys>;
+  builtin: string;
+};
+type ModelTable = { tiers: Record<string, Record<Tier, string>>; prices: Record<string, Price> };
+
+export const noModelAdvice =
+  'Set ANTHROPIC_API_KEY or OPENAI_API_KEY, start Ollama, or connect one with /providers in the chat.';
+
+const protocols = {
+  anthropic: () => import('./providers/anthropic.ts'),
+  responses: () => import('./providers/openai-responses.ts'),
+  chat: () => import('./providers/openai-chat.ts'),
+  ollama: () => import('./providers/ollama.ts'),
+};
+
+export function createDirectory({ env, settings, keys, builtin }: DirectorySources): Directory {
+  const table: ModelTable = JSON.parse(readFileSync(join(builtin, 'models.json'), 'utf8'));
+  const routes = new Map<string, Promise<Route>>();
+  let known: Connection[] | undefined;
+
+  const connections = () => (known ??= listConnections(env, settings.read(), keys.read()));
+
+  async function open(connection: Connection): Promise<Provider> {
+    const [{ createProvider }, fetch] = await Promise.all([
+      protocols[connection.protocol](),
+      fetchFor(connection, env),
+    ]);
+    return createProvider(connection, fetch);
+  }
+
+  async function listModels(connection: Connection): Promise<string[]> {
+    try {
+      return await (await open(connection)).list(AbortSignal.timeout(5000));
+    } catch (error) {
+      throw new UserError(explain(connection, classify(error)), { cause: error });
+    }
+  }
+
+  async function nameFor(wanted?: string): Promise<string | undefined> {
+    const { model: preferred, tiers, servers } = settings.read();
+    const tier = wanted ?? preferred ?? 'medium';
+    if (!isTier(tier)) return tier;
+    if (tiers?.[tier]) return tiers[tier];
+    const chosen = preferred && splitModelName(preferred)?.provider;
+    if (chosen) return tier !== 'medium' && table.tiers[chosen] ? `${chosen}/${table.tiers[chosen][tier]}` : preferred;
+    for (const connection of connections()) {
+      if (connection.needsKey && !connection.key) continue;
+      const id =
+        table.tiers[connection.name]?.[tier] ??
+        servers[connection.name]?.model ??
+        (await listModels(connection).catch(() => []))[0];
+      if (id) return `${connection.name}/${id}`;
+    }
+    return undefined;
+  }
+
+  async function findRoute(wanted?: string): Promise<Route> {
+    const name = await nameFor(wanted);
+    if (!name) throw new UserError(`No model provider is connected. ${noModelAdvice}`);
+    if (name !== wanted) return route(name);
+    const parts = splitModelName(name);
+    if (!parts) throw new UserError(`"${name}" is not a model. Give a tier (small, medium, large) or provider/id.`);
+    const connection = connections().find((each) => each.name === parts.provider);
+    if (!connection) {
+      throw new UserError(
+        `${name}: there is no provider "${parts.provider}".${suggest(
+          parts.provider,
+          connections().map((each) => each.name),
+        )}`,
+      );
+    }
+    if (connection.needsKey && !connection.key) {
+      throw new UserError(
+        `${name} needs a key for ${connection.name}. Set ${connection.keyVariable}, or use /providers in the chat.`,
+      );
+    }
+    const provider = await open(connection);
+    const traits = await provider.describe(parts.id, AbortSignal.timeout(30_000)).catch((error) => {
+      throw new UserError(explain(connection, classify(error), parts.id));
+    });
+    const prices = { ...table.prices, ...settings.read().prices };
+    const tariff = traits.billing === 'key' || prices[name] ? await findTariff(parts.provider, parts.id, prices) : free;
+    if (!tariff) {
+      throw new UserError(
+        `${name} has no known price, so a budget cannot be kept. Check its name, or give the price in USD per million tokens: weft providers price ${name} INPUT OUTPUT`,
+      );
+    }
+    return { model: { ...traits, ...parts, name }, connection, provider, tariff };
+  }
+
+  function route(wanted?: string): Promise<Route> {
+    const key = wanted ?? '';
+    const found = routes.get(key) ?? findRoute(wanted);
+    routes.set(key, found);
+    found.catch(() => routes.delete(key));
+    return found;
+  }
+
+  function forget(): void {
+    known = undefined;
+    routes.clear();
+  }
+
+  return { connections, nameFor, route, listModels, forget };
+}
+
+/** One line on what went wrong and what to do. Servers echo keys in their errors, so the key is taken out. */
+export function explain(connection: Connection, error: ProviderError, id?: string): string {
+  const { name, key, keyVariable, keySource, url } = connection;
+  const cause = key ? error.message.replaceAll(key, '[key]') : error.message;
+  if (error.fault === 'key') {
+    return `${name} did not accept the API key (HTTP 401). ${keySource === 'environment' ? `Check ${keyVariable}.` : 'Enter it again with /providers.'}`;
+  }
+  if (error.fault === 'missing' && name === 'ollama' && id)
+    return `Ollama does not have the model ${id}. Get it with: ollama pull ${id}`;
+  if (error.fault === 'unreachable') {
+    return `${name} at ${url.replace(/\/\/[^/]*@/, '//')}: ${cause}. ${name === 'ollama' ? 'Start it with: ollama serve' : 'Check the address and the network.'}`;
+  }
+  return `${name}: ${cause}.`;
+}

@@ -1,0 +1,75 @@
+import type { Billing } from '../budget/ledger.ts';
+import type { Usage } from '../budget/prices.ts';
+
+export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof efforts)[number];
+
+export type Image = { mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp'; base64: string };
+
+/** `args` is missing where the model sent arguments that are not a JSON object. */
+export type ToolCall = { id: string; name: string; args?: Record<string, unknown> };
+
+/** A reply in its provider's own form, which must go back unchanged and is of no use to any other model. */
+export type Replay = { model: string; items: unknown[]; prefix?: string };
+
+export type UserMessage = { role: 'user'; text: string; images?: Image[] };
+export type AssistantMessage = { role: 'assistant'; text: string; calls: ToolCall[]; replay?: Replay };
+export type ToolMessage = { role: 'tool'; callId: string; name: string; text: string; failed?: boolean };
+export type Message = UserMessage | AssistantMessage | ToolMessage;
+
+export type ToolOffer = { name: string; description: string; parameters: Record<string, unknown> };
+
+export type ModelRequest = {
+  system: string;
+  messages: Message[];
+  tools: ToolOffer[];
+  effort?: Effort;
+  maxOutputTokens: number;
+};
+
+/** `length`: the output limit cut it off. `pause`: send it back as it is, and the model goes on. */
+export type StopReason = 'end' | 'length' | 'pause' | 'refusal' | 'overflow' | 'unusable';
+
+export type Reply = { message: AssistantMessage; stop: StopReason; detail?: string; usage?: Usage };
+
+export type ModelTraits = {
+  window: number;
+  maxOutputTokens: number;
+  tools: boolean;
+  vision: boolean;
+  thinking: boolean;
+  efforts: Effort[];
+  billing: Billing;
+};
+
+export type Model = ModelTraits & { provider: string; id: string /** `provider/id` */; name: string };
+
+export type StreamListener = {
+  signal: AbortSignal;
+  /** Anything arrived. `generated` is whatever of it the model wrote: text, thinking or arguments. */
+  progress(generated?: string): void;
+  text(delta: string): void;
+  /** The usage so far, which is all there is to go by if the stream breaks off. */
+  usage(usage: Usage): void;
+};
+
+export type Provider = {
+  describe(id: string, signal: AbortSignal): Promise<ModelTraits>;
+  /** The models on offer, best first. Also proves that the key works. */
+  list(signal: AbortSignal): Promise<string[]>;
+  complete(model: Model, request: ModelRequest, listener: StreamListener): Promise<Reply>;
+};
+
+/** The nearest effort that a model supports, rounding down. */
+export function reconcileEffort(wanted: Effort, supported: Effort[]): Effort | undefined {
+  return supported.findLast((effort) => efforts.indexOf(effort) <= efforts.indexOf(wanted)) ?? supported[0];
+}
+
+export function parseArguments(json: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(json.trim() || '{}');
+    return typeof value === 'object' && value !== null && !Array.isArray(value) ? { ...value } : undefined;
+  } catch {
+    return undefined;
+  }
+}

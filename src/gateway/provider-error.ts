@@ -1,0 +1,66 @@
+import { headline } from '../text/clip.ts';
+import { codeOf, messageOf } from '../text/user-error.ts';
+
+export type ProviderFault = 'transient' | 'unreachable' | 'key' | 'overflow' | 'missing' | 'refused';
+
+export class ProviderError extends Error {
+  constructor(
+    message: string,
+    readonly fault: ProviderFault,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+export const endedEarly = (): ProviderError => new ProviderError('the reply broke off before its end', 'transient');
+
+type SdkError = {
+  status?: unknown;
+  headers?: { get?(name: string): string | null };
+  type?: unknown;
+  apiMessage?: unknown;
+};
+
+const overflow = /prompt (is )?too long|context[_ ](length|window|size)|maximum context|input length exceeds/i;
+const lasting = /invalid_request|invalid_prompt|insufficient_quota|billing/;
+
+/** Sorts whatever an SDK threw by what can be done about it. */
+export function classify(error: unknown): ProviderError {
+  if (error instanceof ProviderError) return error;
+  const { status, headers, type, apiMessage } = (error ?? {}) as SdkError;
+  const text = headline(
+    typeof apiMessage === 'string' ? apiMessage : messageOf(error).replace(/^\d{3} /, ''),
+    400,
+  ).replace(/\.$/, '');
+  const kind = `${type} ${codeOf(error)}`;
+  if (typeof status !== 'number') {
+    const cause = rootCause(error);
+    if (/^(ECONNREFUSED|ENOTFOUND)$|CERT/.test(codeOf(cause) ?? ''))
+      return new ProviderError(`it cannot be reached (${codeOf(cause)})`, 'unreachable');
+    if (overflow.test(`${text} ${kind}`)) return new ProviderError(text, 'overflow');
+    return new ProviderError(
+      cause === error ? text : `the connection failed (${messageOf(cause)})`,
+      lasting.test(kind) ? 'refused' : 'transient',
+    );
+  }
+  const message = `${text} (HTTP ${status})`;
+  if (status === 401) return new ProviderError(message, 'key');
+  if (status === 404) return new ProviderError(message, 'missing');
+  if (status !== 429 && overflow.test(`${text} ${kind}`)) return new ProviderError(message, 'overflow');
+  const transient = ([408, 409, 429].includes(status) || status >= 500) && !/insufficient_quota/.test(kind);
+  return new ProviderError(message, transient ? 'transient' : 'refused', retryAfter(headers));
+}
+
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
+}
+
+function retryAfter(headers: SdkError['headers']): number | undefined {
+  const exact = headers?.get?.('retry-after-ms');
+  const value = headers?.get?.('retry-after');
+  let ms = Number.NaN;
+  if (exact) ms = Number(exact);
+  else if (value) ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}

@@ -1,0 +1,35 @@
+import OpenAI from 'openai';
+import type { Usage } from '../../budget/prices.ts';
+import type { Connection } from '../connections.ts';
+import type { Image } from '../protocol.ts';
+import type { Fetch } from '../transport.ts';
+
+export function openAiClient(connection: Connection, fetch: Fetch): OpenAI {
+  // The SDK would fill what is left out from the OPENAI_* variables, which are not for other servers to see.
+  const foreign = connection.protocol === 'chat' && { organization: null, project: null, adminAPIKey: null };
+  return new OpenAI({
+    apiKey: connection.key ?? 'none',
+    baseURL: connection.url,
+    maxRetries: 0,
+    timeout: 3_600_000,
+    fetch,
+    ...foreign,
+  });
+}
+
+export async function listModels(client: OpenAI, signal: AbortSignal): Promise<string[]> {
+  return (await client.models.list({ signal })).data.map((model) => model.id);
+}
+
+/** Both protocols count cached tokens inside the prompt's total. */
+export function splitUsage(
+  prompt: number,
+  output: number,
+  details?: { cached_tokens?: number; cache_write_tokens?: number } | null,
+): Usage {
+  const cacheRead = details?.cached_tokens ?? 0;
+  const cacheWrite = details?.cache_write_tokens ?? 0;
+  return { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
+}
+
+export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;

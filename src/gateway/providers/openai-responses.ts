@@ -1,0 +1,115 @@
+import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
+import type { Response, ResponseInputItem, ResponseOutputItem } from 'openai/resources/responses/responses';
+import type { Connection } from '../connections.ts';
+import { type Message, type Model, type Provider, parseArguments, type Reply, reconcileEffort } from '../protocol.ts';
+import { endedEarly } from '../provider-error.ts';
+import type { Fetch } from '../transport.ts';
+import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
+
+export function createProvider(connection: Connection, fetch: Fetch): Provider {
+  const client = openAiClient(connection, fetch);
+  return {
+    list: (signal) => listModels(client, signal),
+
+    async describe(id) {
+      const reasons = /^(gpt-[5-9]|o\d)/.test(id) && !id.includes('-chat');
+      const highest = /^gpt-[6-9]/.test(id) ? (['xhigh'] as const) : [];
+      return {
+        window: reasons ? 272_000 : 128_000,
+        maxOutputTokens: reasons ? 100_000 : 16_384,
+        tools: true,
+        vision: true,
+        thinking: reasons,
+        efforts: reasons ? ['low', 'medium', 'high', ...highest] : [],
+        billing: 'key',
+      };
+    },
+
+    async complete(model, request, listener) {
+      const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
+      const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool, strict: false }));
+      const stream = await client.responses.create(
+        {
+          model: model.id,
+          instructions: request.system,
+          input: request.messages.flatMap((message) => toItems(message, model)),
+          ...(tools.length > 0 && { tools }),
+          ...(effort && { reasoning: { effort: effort as 'high' }, include: ['reasoning.encrypted_content'] }),
+          max_output_tokens: request.maxOutputTokens,
+          store: false,
+          stream: true,
+        },
+        { signal: listener.signal },
+      );
+
+      const items: ResponseOutputItem[] = [];
+      let response: Response | undefined;
+      for await (const event of stream) {
+        if (event.type === 'response.output_text.delta') listener.text(event.delta);
+        else listener.progress('delta' in event ? event.delta : undefined);
+        // Only the finished item holds the whole of its encrypted reasoning.
+        if (event.type === 'response.output_item.done') items.push(event.item);
+        else if (event.type === 'error') throw Object.assign(new Error(event.message), { code: event.code });
+        else if (
+          event.type === 'response.completed' ||
+          event.type === 'response.incomplete' ||
+          event.type === 'response.failed'
+        ) {
+          response = event.response;
+          const { usage, error } = response;
+          if (usage) listener.usage(splitUsage(usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
+          if (event.type === 'response.failed')
+            throw Object.assign(new Error(error?.message ?? 'the response failed'), { code: error?.code });
+          if (event.type === 'response.incomplete') response.status = 'incomplete';
+        }
+      }
+      if (!response) throw endedEarly();
+      return toReply(model, response, items.length > 0 ? items : (response.output ?? []));
+    },
+  };
+}
+
+function toReply(model: Model, response: Response, items: ResponseOutputItem[]): Reply {
+  const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));
+  const text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
+  const refusal = parts.find((part) => part.type === 'refusal')?.refusal;
+  const usage = response.usage
+    ? splitUsage(response.usage.input_tokens, response.usage.output_tokens, response.usage.input_tokens_details)
+    : undefined;
+  if (response.status === 'incomplete' || refusal) {
+    const cutOff = response.incomplete_details?.reason === 'max_output_tokens';
+    return {
+      message: { role: 'assistant', text, calls: [] },
+      stop: cutOff ? 'length' : 'refusal',
+      detail: refusal,
+      usage,
+    };
+  }
+  const calls = items.flatMap((item) =>
+    item.type === 'function_call' ? [{ id: item.call_id, name: item.name, args: parseArguments(item.arguments) }] : [],
+  );
+  const replay = { model: model.name, items: toResponseInputItems(items) };
+  return { message: { role: 'assistant', text, calls, replay }, stop: 'end', usage };
+}
+
+function toItems(message: Message, model: Model): ResponseInputItem[] {
+  if (message.role === 'tool') return [{ type: 'function_call_output', call_id: message.callId, output: message.text }];
+  if (message.role === 'user') {
+    const images = (message.images ?? []).map((image) => ({
+      type: 'input_image' as const,
+      image_url: dataUrl(image),
+      detail: 'auto' as const,
+    }));
+    return [{ role: 'user', content: [{ type: 'input_text', text: message.text }, ...images] }];
+  }
+  if (message.replay?.model === model.name) return message.replay.items as ResponseInputItem[];
+  const calls = message.calls.map(
+    ({ id, name, args }): ResponseInputItem => ({
+      type: 'function_call',
+      call_id: id,
+      name,
+      arguments: JSON.stringify(args ?? {}),
+    }),
+  );
+  return message.text ? [{ role: 'assistant', content: message.text }, ...calls] : calls;
+}

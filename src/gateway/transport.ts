@@ -1,0 +1,24 @@
+import type { Environment } from '../store/home.ts';
+import { type Connection, isLoopback } from './connections.ts';
+
+export type Fetch = typeof globalThis.fetch;
+
+/**
+ * Node's own fetch ignores the proxy variables, and gives up after five minutes without headers, which a model on
+ * the user's own machine can need for a long prompt. It is quicker to load, so it serves wherever neither matters.
+ */
+export async function fetchFor(connection: Connection, env: Environment): Promise<Fetch> {
+  const ownServer = connection.protocol === 'chat' || connection.name === 'ollama';
+  const httpProxy = env.http_proxy || env.HTTP_PROXY;
+  const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
+  const proxied = Boolean(httpProxy || httpsProxy) && !(ownServer && isLoopback(connection.url));
+  if (!proxied && !ownServer) return globalThis.fetch;
+  const { Agent, EnvHttpProxyAgent, fetch } = (await import('undici')).default;
+  const patient = { headersTimeout: 0, bodyTimeout: 0 };
+  const noProxy = env.no_proxy || env.NO_PROXY;
+  const dispatcher = proxied
+    ? new EnvHttpProxyAgent({ ...patient, httpProxy, httpsProxy, noProxy, proxyTunnel: false })
+    : new Agent(patient);
+  const send: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
+  return send as unknown as Fetch;
+}

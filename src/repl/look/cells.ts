@@ -1,0 +1,84 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { printable } from '../../text/printable.ts';
+import type { Theme } from './theme.ts';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches the colour codes that we add ourselves
+const colourCodes = /\x1b\[[\d;]*m/g;
+/** Text made only of these is one cell a character, and measuring it needs no Unicode tables. */
+const narrow =
+  /^[ -~\u00a1-\u00ac\u00ae-\u017f\u2010-\u2027\u2039\u203a\u2190-\u2193\u21ba\u2500-\u25a9\u25cb\u25d0-\u25d3\u2713\u2717]*$/;
+
+export const uncoloured = (text: string): string => text.replace(colourCodes, '');
+
+/** How many terminal cells a line takes. */
+export function cells(line: string): number {
+  const plain = uncoloured(line);
+  return narrow.test(plain) ? plain.length : stringWidth(plain);
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+export function graphemes(text: string): string[] {
+  if (narrow.test(text)) return text.split('');
+  segmenter ??= new Intl.Segmenter();
+  // The segmenter's cost for each step grows with the length of its text, so a long text goes in pieces.
+  const parts: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const piece = Array.from(segmenter.segment(text.slice(start, start + 256)), ({ segment }) => segment);
+    if (start + 256 < text.length && piece.length > 2) piece.length -= 2;
+    parts.push(...piece);
+    start += piece.join('').length;
+  }
+  return parts;
+}
+
+/** Text from outside, made safe to draw: no control characters, and tabs as spaces. */
+export const safe = (text: string): string => printable(text).replaceAll('\t', '    ');
+
+/** Uncoloured text from outside as one line of at most `width` cells. */
+export function oneLine(text: string, width: number, { glyphs: { ellipsis } }: Theme): string {
+  const line = safe(text.slice(0, width * 8 + 64))
+    .replace(/\s*\n\s*/g, ' ')
+    .replaceAll('…', ellipsis);
+  if (cells(line) <= width) return line;
+  if (width <= ellipsis.length) return '';
+  return (breakLine(line, width - ellipsis.length)[0] ?? '').trimEnd() + ellipsis;
+}
+
+export const pad = (line: string, width: number): string => line + ' '.repeat(Math.max(0, width - cells(line)));
+
+/** Cuts an uncoloured line into rows, wherever the width runs out. */
+export function breakLine(line: string, width: number): string[] {
+  const rows: string[] = [];
+  let [row, used] = ['', 0];
+  for (const grapheme of graphemes(line)) {
+    const size = cells(grapheme);
+    if (used + size > width && row) {
+      rows.push(row);
+      [row, used] = ['', 0];
+    }
+    row += grapheme;
+    used += size;
+  }
+  return [...rows, row];
+}
+
+/** Wraps at spaces where it can, and keeps colours across rows. A wrapped row keeps its line's indent. */
+export function wrap(text: string, width: number): string[] {
+  return text.split('\n').flatMap((line) => {
+    if (cells(line) <= width) return line;
+    const lead = /^ */.exec(line)?.[0] ?? '';
+    const indent = lead.length < width / 2 ? lead : '';
+    // The library's cost grows with the square of a line's length.
+    const pieces =
+      line.length > 4000
+        ? (line.slice(lead.length).match(/.{1,2000}(?: |$)|.{1,2000}/gu) ?? [])
+        : [line.slice(lead.length)];
+    return pieces.flatMap((piece) =>
+      wrapAnsi(piece, Math.max(1, width - indent.length), { hard: true })
+        .split('\n')
+        .map((row) => indent + row),
+    );
+  });
+}

@@ -1,0 +1,27 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { ifPresent } from '../store/files.ts';
+
+/** Whether `path` is `folder` or lies below it. Both are absolute. */
+export function contains(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+export function overlap(first: readonly string[], second: readonly string[]): boolean {
+  return first.some((one) => second.some((other) => contains(one, other) || contains(other, one)));
+}
+
+/** Where a path really leads, through symbolic links, whether or not its last parts exist yet. */
+export function realPath(workspace: string, path: string): string {
+  const absolute = resolve(workspace, path);
+  const real = ifPresent(() => realpathSync.native(absolute));
+  if (real) return real;
+  const parent = realPath(workspace, dirname(absolute));
+  const leaf = join(parent, basename(absolute));
+  return ifPresent(() => lstatSync(leaf))?.isSymbolicLink() ? realPath(parent, readlinkSync(leaf)) : leaf;
+}
+
+/** A path as it is shown and recorded: relative inside the workspace, absolute outside it. */
+export function shownPath(workspace: string, path: string): string {
+  return isAbsolute(path) && contains(workspace, path) ? relative(workspace, path) || '.' : path;
+}

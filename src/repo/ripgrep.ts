@@ -1,0 +1,45 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
+
+const neverListed = [
+  '.git',
+  'node_modules',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.venv',
+  '.tox',
+];
+
+/** Starts ripgrep over the project's own files: hidden ones too, but no ignored ones and no tool caches. */
+export async function ripgrep(
+  cwd: string,
+  args: string[],
+  signal?: AbortSignal,
+): Promise<ChildProcessByStdio<null, Readable, Readable>> {
+  const { rgPath } = await import('@vscode/ripgrep');
+  const separator = args.includes('--') ? args.indexOf('--') : args.length;
+  // The last glob that matches wins, so ours follow the caller's.
+  const ours = ['--no-config', '--hidden', '--no-require-git', ...neverListed.map((name) => `--glob=!${name}`)];
+  return spawn(rgPath, args.toSpliced(separator, 0, ...ours), { cwd, signal, stdio: ['ignore', 'pipe', 'pipe'] });
+}
+
+/** The project's files, relative to it. `complete` is false when there are more than `limit`. */
+export async function listFiles(workspace: string, limit: number): Promise<{ files: string[]; complete: boolean }> {
+  const child = await ripgrep(workspace, ['--files', '--null']);
+  child.stderr.resume();
+  child.on('error', (error) => child.stdout.destroy(error));
+  const files: string[] = [];
+  let rest = '';
+  for await (const chunk of child.stdout.setEncoding('utf8')) {
+    const names = (rest + chunk).split('\0');
+    rest = names.pop() ?? '';
+    files.push(...names);
+    if (files.length > limit) {
+      child.kill();
+      return { files: files.slice(0, limit).sort(), complete: false };
+    }
+  }
+  return { files: files.sort(), complete: true };
+}

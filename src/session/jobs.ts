@@ -1,0 +1,98 @@
+import { defaultJobCapUsd } from '../budget/allowance.ts';
+import type { RunOptions } from '../engine/events.ts';
+import { loadRun } from '../engine/follow-run.ts';
+import { type Launch, launchRun } from '../engine/launch.ts';
+import type { Engine } from '../engine/live-run.ts';
+import type { OwnedRun } from '../engine/own-run.ts';
+import type { RunState } from '../engine/run-state.ts';
+import { newRunId } from '../engine/run-store.ts';
+import type { AgentKit } from '../engine/steps/prompt.ts';
+import type { Document } from '../store/document.ts';
+import type { Settings } from '../store/settings.ts';
+import { attachmentsIn, requestOf, type Said } from './attachments.ts';
+import { conversationFor } from './conversation.ts';
+import { recordRun } from './record-run.ts';
+import { historyOf, type Thread } from './thread.ts';
+import type { Threads } from './threads.ts';
+import { turnDefinition } from './turn.ts';
+
+export type JobServices = AgentKit & { engine: Engine; settings: Document<Settings>; threads: Threads };
+
+/** Where work is asked for: the thread, what was typed there, and what the user has already allowed in it. */
+export type Origin = { thread: Thread; said: Said; grants?: string[] };
+
+const defaultJobs = 32;
+
+export function optionsFor(given: Partial<RunOptions>, settings: Settings): RunOptions {
+  return {
+    permissions: settings.permissions ?? 'ask',
+    budgetUsd: settings.budget?.job ?? defaultJobCapUsd,
+    jobs: defaultJobs,
+    ...given,
+  };
+}
+
+export type JobRequest = Omit<Launch, 'options'> & { options: Partial<RunOptions> };
+
+/** Starts a workflow. One started in a thread takes the conversation with it. */
+export async function startWorkflow(services: JobServices, request: JobRequest, origin?: Origin): Promise<OwnedRun> {
+  if (!origin || request.conversation) return start(services, request, origin);
+  await collectResults(services, origin.thread);
+  const conversation = conversationFor(historyOf(origin.thread), attachmentsIn(origin.said.typed, request.workspace));
+  return start(services, { ...request, conversation }, origin);
+}
+
+export async function startTurn(
+  services: JobServices,
+  origin: Origin,
+  options: Partial<RunOptions>,
+): Promise<OwnedRun> {
+  const { thread, said } = origin;
+  const { workspace } = thread.header;
+  await collectResults(services, thread);
+  const definition = turnDefinition({ request: requestOf(said, workspace), after: thread.events.length });
+  return start(services, { ...definition, id: newRunId(true), workspace, inputs: {}, options }, origin);
+}
+
+async function start(
+  { engine, gateway, settings }: JobServices,
+  request: JobRequest,
+  origin?: Origin,
+): Promise<OwnedRun> {
+  const options = optionsFor(request.options, settings.read());
+  const announce = async (run: string) =>
+    origin?.thread.append(() => ({ type: 'started', run, said: origin.said.typed }));
+  return launchRun(
+    engine,
+    gateway.directory,
+    { ...request, options, thread: origin?.thread.header.id, grants: origin?.grants },
+    announce,
+  );
+}
+
+/** Resolves once the run has ended and, where it has a thread, its result is part of it. */
+export async function finished({ threads, prompts }: JobServices, run: OwnedRun): Promise<RunState> {
+  const state = await run.ended;
+  const { workspace, thread } = state.header;
+  if (thread) await recordRun(threads.open(workspace, thread), state, prompts);
+  return state;
+}
+
+/** The runs that a thread has started and heard no end of. */
+export function unfinishedRuns({ events }: Thread): string[] {
+  const open = new Set<string>();
+  for (const event of events) {
+    if (event.type === 'started') open.add(event.run);
+    else if (event.type === 'ended') open.delete(event.run);
+  }
+  return [...open];
+}
+
+/** Records the runs whose process died between their end and telling the thread of it. */
+async function collectResults({ engine, prompts }: JobServices, thread: Thread): Promise<void> {
+  thread.refresh();
+  for (const id of unfinishedRuns(thread)) {
+    const state = loadRun(engine.home, id);
+    if (state) await recordRun(thread, state, prompts);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Prompts } from '../agent/prompts.ts';
+import { isSettled, type Receipt, receiptOf, type StepReceipt } from '../engine/receipt.ts';
+import type { RunState } from '../engine/run-state.ts';
+import { isTurn } from '../engine/run-store.ts';
+import { clip } from '../text/clip.ts';
+import { asText } from '../workflows/template.ts';
+import { resultEntry } from './conversation.ts';
+import type { Thread, ThreadEventBody } from './thread.ts';
+import { turnStep } from './turn.ts';
+
+const maxKeptOutput = 20_000;
+
+/** Adds a settled run's result to its thread, once, whichever process gets there first. */
+export async function recordRun(thread: Thread, state: RunState, prompts: Prompts): Promise<void> {
+  if (!isSettled(state.status)) return;
+  const run = state.header.id;
+  await thread.append((): ThreadEventBody | undefined => {
+    const earlier = thread.events.flatMap((event) => (event.type === 'ended' && event.run === run ? event : []));
+    const receipt = forThread(receiptOf(state), isTurn(run));
+    if (JSON.stringify(earlier.at(-1)?.receipt) === JSON.stringify(receipt)) return undefined;
+    if (!isTurn(run))
+      return { type: 'ended', run, receipt, entries: [resultEntry(receiptOf(state), diffsOf(state), prompts)] };
+    const { transcript = [], compacted } = state.steps.get(turnStep)?.progress ?? {};
+    const recorded = earlier.reduce((sum, { entries }) => sum + entries.length, 0);
+    return {
+      type: 'ended',
+      run,
+      receipt,
+      entries: transcript.slice(recorded),
+      compacted: recorded === 0 ? compacted : undefined,
+    };
+  });
+}
+
+/** The run's own journal keeps every output whole; the thread needs only what the card and its reader show. */
+function forThread(receipt: Receipt, turn: boolean): Receipt {
+  const slim = (step: StepReceipt, last = false): StepReceipt => ({
+    ...step,
+    output: last && step.output !== undefined ? clip(asText(step.output), maxKeptOutput) : undefined,
+    children: step.children?.map((child) => slim(child)),
+  });
+  return {
+    ...receipt,
+    steps: receipt.steps.map((step, index) => slim(step, !turn && index === receipt.steps.length - 1)),
+  };
+}
+
+function diffsOf(state: RunState): string[] {
+  const entries = [...state.steps.values()].flatMap((step) => step.progress?.transcript ?? []);
+  return entries.flatMap((entry) => (entry.role === 'tool' && entry.diff ? `${entry.title}\n${entry.diff}` : []));
+}

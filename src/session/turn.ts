@@ -1,0 +1,51 @@
+import * as z from 'zod/mini';
+import type { Entry } from '../agent/history.ts';
+import { runAgent } from '../agent/run-agent.ts';
+import { systemPrompt } from '../agent/system-prompt.ts';
+import type { StepKind } from '../engine/step-kind.ts';
+import { takeUpHistory } from '../engine/steps/agent-history.ts';
+import type { AgentKit } from '../engine/steps/prompt.ts';
+import type { Definition } from '../workflows/catalog.ts';
+import { historyOf } from './thread.ts';
+import type { Threads } from './threads.ts';
+
+/** `after` is how many of the thread's events came before this turn. */
+type Fields = { request: Entry; after: number };
+
+export const turnStep = 'reply';
+const turns = 200;
+
+/** A turn of chat is a run of one step, so it has the same journal, budget, waits and recovery as any other. */
+export function turnDefinition(fields: Fields): Definition {
+  const step = { id: turnStep, title: 'Reply', kind: 'turn', needs: [], timeoutMs: 24 * 3_600_000, fields };
+  return {
+    source: 'chat',
+    includes: {},
+    workflow: { name: 'chat', title: 'Chat', triggers: [], inputs: {}, steps: [step] },
+  };
+}
+
+export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
+  return {
+    key: 'turn',
+    schema: z.object({ request: z.custom<Entry>(), after: z.int() }),
+    models: (_fields, _workflow, options) => [options.model],
+    prepare: ({ fields }, context) => ({
+      async run() {
+        const { header, options } = context.run;
+        const { model } = await kit.gateway.directory.route(options.model);
+        const system = await systemPrompt([kit.prompts('chat')], header.workspace, kit.prompts);
+        const before = historyOf(threads.open(header.workspace, header.thread), fields.after);
+        const history = takeUpHistory(context, before, fields.request, kit.prompts);
+        const outcome = await runAgent(
+          { model, system, history, tools: model.tools ? [...kit.tools.values()] : [], turns },
+          context,
+          kit,
+        );
+        return 'failure' in outcome
+          ? { status: 'failed', note: outcome.failure }
+          : { status: 'done', output: outcome.answer };
+      },
+    }),
+  };
+}

@@ -1,0 +1,67 @@
+import { LowSync, type SyncAdapter } from 'lowdb';
+import writeFileAtomic from 'write-file-atomic';
+import type * as z from 'zod/mini';
+import { conform } from '../text/schema-issues.ts';
+import { messageOf, UserError } from '../text/user-error.ts';
+import { checkVersion, ifPresent, readText } from './files.ts';
+import { withLock } from './lock.ts';
+
+/** A small JSON file that several processes read and change. */
+export type Document<T> = {
+  file: string;
+  read(): T;
+  update<R>(change: (data: T) => R): Promise<R>;
+};
+
+const maxBytes = 8 * 2 ** 20;
+
+/** `schema` must accept `{}`, which is what a missing file holds. A file that cannot be read is never replaced. */
+export function openDocument<T extends object>(file: string, version: number, schema: z.ZodMiniType<T>): Document<T> {
+  const adapter: SyncAdapter<T> = {
+    read() {
+      const text = ifPresent(() => readText(file, maxBytes));
+      return text === undefined ? null : parse(text);
+    },
+    write: (data) => writeFileAtomic.sync(file, `${JSON.stringify({ version, ...data }, null, 2)}\n`, { mode: 0o600 }),
+  };
+
+  function parse(text: string): T {
+    const advice = 'Weft has not changed the file; mend it or move it away.';
+    let json: unknown;
+    try {
+      json = JSON.parse(text);
+    } catch (error) {
+      // V8 quotes the text around the fault, which may be a key.
+      const position = /position (\d+)/.exec(messageOf(error))?.[1];
+      const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : '';
+      throw new UserError(`${file}${line}: this is not valid JSON (no comments or trailing commas). ${advice}`);
+    }
+    if (typeof json !== 'object' || json === null || Array.isArray(json)) {
+      throw new UserError(`${file}: it must hold one JSON object. ${advice}`);
+    }
+    const { version: found = version, ...content } = json as Record<string, unknown>;
+    checkVersion(file, found, version);
+    const result = conform(schema, content);
+    if ('problems' in result) throw new UserError(`${file}: ${result.problems[0]?.reason}. ${advice}`);
+    return result.value;
+  }
+
+  function load(): LowSync<T> {
+    const database = new LowSync(adapter, schema.parse({}));
+    database.read();
+    return database;
+  }
+
+  return {
+    file,
+    read: () => load().data,
+    update: (change) =>
+      withLock(file, () => {
+        const database = load();
+        const before = JSON.stringify(database.data);
+        const result = change(database.data);
+        if (JSON.stringify(database.data) !== before) database.write();
+        return result;
+      }),
+  };
+}

@@ -1,0 +1,15 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Where a user's settings and data are kept. */
+export type Home = { config: string; data: string };
+
+export function findHome(env: Environment): Home {
+  if (env.WEFT_HOME) return { config: resolve(env.WEFT_HOME), data: resolve(env.WEFT_HOME) };
+  const { config, data } = envPaths('weft', { suffix: '' });
+  return { config, data };
+}
+
+export const dataPath = (home: Home, ...parts: string[]): string => join(home.data, ...parts);

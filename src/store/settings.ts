@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { type Document, openDocument } from './document.ts';
+import type { Home } from './home.ts';
+
+export const permissionModes = ['ask', 'auto', 'read-only', 'all'] as const;
+export type PermissionMode = (typeof permissionModes)[number];
+
+const usd = z.number().check(z.gte(0));
+const table = <T extends z.ZodMiniType>(value: T) => z._default(z.record(z.string(), value), () => ({}));
+
+const settingsSchema = z.strictObject({
+  model: z.optional(z.string()),
+  tiers: z.optional(
+    z.strictObject({ small: z.optional(z.string()), medium: z.optional(z.string()), large: z.optional(z.string()) }),
+  ),
+  permissions: z.optional(z.enum(permissionModes)),
+  budget: z.optional(z.strictObject({ job: z.optional(usd) })),
+  /** OpenAI-compatible servers, by the name that stands before the slash in a model. */
+  servers: table(
+    z.strictObject({
+      url: z.string(),
+      keyVariable: z.optional(z.string()),
+      model: z.optional(z.string()),
+      window: z.optional(z.int().check(z.gte(1024))),
+    }),
+  ),
+  /** USD per million tokens, by `provider/id`. */
+  prices: table(z.strictObject({ input: usd, output: usd, cacheRead: z.optional(usd), cacheWrite: z.optional(usd) })),
+  trusted: z._default(z.array(z.string()), () => []),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function openSettings(home: Home): Document<Settings> {
+  return openDocument(join(home.config, 'settings.json'), 1, settingsSchema);
+}
+
+const keysSchema = z.strictObject({ keys: table(z.string()) });
+export type Keys = z.infer<typeof keysSchema>;
+
+/** Kept apart from the settings, which people share and commit. */
+export function openKeys(home: Home): Document<Keys> {
+  return openDocument(join(home.config, 'keys.json'), 1, keysSchema);
+}

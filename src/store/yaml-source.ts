@@ -1,0 +1,91 @@
+import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import type { KeyPath } from '../text/schema-issues.ts';
+import { UserError } from '../text/user-error.ts';
+
+/** A YAML file's value, and a way back from any part of it to its line. */
+export type YamlSource = { value: unknown; lineOf(path: KeyPath, needle?: string): number };
+
+const maxAliases = 5000;
+const maxExpandedSize = 16 * 2 ** 20;
+const maxDepth = 64;
+
+export function parseYaml(text: string, file: string, firstLine = 1): YamlSource {
+  const lines = new LineCounter();
+  // The library's own check for repeated keys is quadratic, and it finds each alias by walking the whole file.
+  const document = parseDocument(text, { lineCounter: lines, uniqueKeys: false, prettyErrors: false });
+  const lineAt = (offset: number) => Math.max(1, lines.linePos(offset).line) + firstLine - 1;
+  const refuse = (offset: number | undefined, reason: string) =>
+    new UserError(`${file}:${lineAt(offset ?? 0)}: ${reason}`);
+
+  const [error] = document.errors;
+  if (error) {
+    const line = text.split('\n')[lines.linePos(error.pos[0]).line - 1] ?? '';
+    const hint = /\{\{|: .*: /.test(line) ? ' Put quotes around text that starts with "{{" or contains ": ".' : '';
+    const cause = error.code === 'MULTIPLE_DOCS' ? 'the file holds more than one document' : error.message;
+    throw refuse(error.pos[0], `this is not valid YAML: ${cause}.${hint}`);
+  }
+
+  const anchors = new Map<string, { value: unknown; size: number }>();
+  let aliases = 0;
+  let size = 0;
+
+  function build(node: unknown, depth: number): unknown {
+    if (!isNode(node)) return null;
+    const at = node.range?.[0];
+    if (depth > maxDepth) throw refuse(at, `the file is nested more than ${maxDepth} levels deep.`);
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target) throw refuse(at, `the alias *${node.source} has no finished anchor before it.`);
+      size += target.size;
+      if (++aliases > maxAliases || size > maxExpandedSize) {
+        throw refuse(at, `aliases make the file too large (the limit is ${maxAliases} aliases and 16 MiB expanded).`);
+      }
+      return target.value;
+    }
+    const sizeBefore = size;
+    size += isScalar(node) ? String(node.value).length + 8 : 8;
+    let value: unknown;
+    if (isScalar(node)) value = node.value;
+    else if (isSeq(node)) value = node.items.map((item) => build(item, depth + 1));
+    else {
+      const own = new Map<string, unknown>();
+      const merged: [string, unknown][] = [];
+      for (const pair of node.items) {
+        if (isCollection(pair.key)) throw refuse(at, 'a value that starts with "{{" needs quotes around it.');
+        const key = String(build(pair.key, depth + 1));
+        if (own.has(key)) throw refuse((pair.key as Node).range?.[0], `the key "${key}" is given twice.`);
+        const item = build(pair.value, depth + 1);
+        if (key === '<<')
+          merged.unshift(
+            ...[item]
+              .flat()
+              .reverse()
+              .flatMap((part) => Object.entries(part ?? {})),
+          );
+        else own.set(key, item);
+      }
+      value = Object.fromEntries([...merged, ...own]);
+    }
+    if (node.anchor) anchors.set(node.anchor, { value, size: size - sizeBefore });
+    return value;
+  }
+
+  return {
+    value: build(document.contents, 0),
+    lineOf(path, needle) {
+      let node: unknown = document.contents;
+      let offset = document.contents?.range?.[0] ?? 0;
+      for (const key of path) {
+        // A number counts through a map too, for those that stand for a list of named things.
+        const pair = isMap(node)
+          ? node.items.find((item, index) => index === key || (isScalar(item.key) && String(item.key.value) === key))
+          : undefined;
+        node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+        const marker = pair?.key ?? node;
+        if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+      }
+      const found = needle && isNode(node) ? text.slice(offset, node.range?.[1]).indexOf(needle) : 0;
+      return lineAt(offset + Math.max(0, found));
+    },
+  };
+}

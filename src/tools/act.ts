@@ -1,0 +1,102 @@
+import { resolve } from 'node:path';
+import type { FileChanges } from '../repo/snapshot.ts';
+import { digest } from '../text/digest.ts';
+import { messageOf } from '../text/user-error.ts';
+import { decide, type Policy } from './gate.ts';
+import type { Action, Observation, Tool, ToolContext, ToolResult } from './tool.ts';
+import { type Answer, Declined, type WaitRequest } from './wait.ts';
+
+/** What acting needs from the step that does it. A `key` names one action, and is the same again after a resume. */
+export type Actor = Omit<ToolContext, 'ask' | 'mayRead'> & {
+  policy(): Policy;
+  wait(key: string, request: WaitRequest): Promise<Answer>;
+  /** Records that an effect is about to happen. */
+  intend(key: string, changes?: FileChanges): void;
+  /** What an earlier owner of the run recorded under this key, and did not live to finish. */
+  intended(key: string): { changes?: FileChanges; times: number } | undefined;
+  touched(touch: { changes?: FileChanges; observed?: Observation }): void;
+};
+
+/** An action that did not happen. With `byUser`, the message is their direction. */
+export class Refused extends Error {
+  constructor(
+    message: string,
+    readonly byUser = false,
+  ) {
+    super(message);
+  }
+}
+
+/** Passes an action through the gate, asks where it must, and performs it at most once. */
+export async function act<Result>(key: string, action: Action<Result>, actor: Actor): Promise<Result> {
+  const { access, title, preview } = action;
+  const decision = decide(access, actor.policy());
+  if (decision.verdict === 'deny') throw new Refused(`${title} is not allowed: ${decision.why}.`);
+
+  const mayHappenTwice = action.repeatable || action.changes || access.effect === 'none' || access.effect === 'read';
+  const earlier = mayHappenTwice ? undefined : actor.intended(key);
+  if (earlier) {
+    const reason = `Weft was interrupted during this, so it may or may not have happened. Do it again? ${title}`;
+    const answer = await actor.wait(`${key} uncertain ${earlier.times}`, { kind: 'uncertain', reason, preview });
+    if (answer.type !== 'approve')
+      throw new Refused('This was interrupted and may have happened. The user chose not to do it again.', true);
+  } else if (decision.verdict === 'ask') {
+    const reason = decision.why ? `${title} (${decision.why})` : title;
+    // An approval holds only for what was shown.
+    const request = { kind: 'approval', reason, preview, grant: decision.grant, standing: action.standing } as const;
+    const answer = await actor.wait(`${key} ${digest([access, preview])}`, request);
+    if (answer.type === 'reject' && answer.feedback)
+      throw new Refused(`The user rejected this and said: ${answer.feedback}`, true);
+    if (answer.type !== 'approve') throw new Declined(`You rejected: ${title}`);
+  }
+  actor.signal.throwIfAborted();
+  if (access.effect === 'write' || (access.effect === 'execute' && !action.repeatable))
+    actor.intend(key, action.changes);
+  return action.perform();
+}
+
+export function toolContext(key: string, actor: Actor): ToolContext {
+  let policy: Policy | undefined;
+  return {
+    workspace: actor.workspace,
+    signal: actor.signal,
+    env: actor.env,
+    snapshots: actor.snapshots,
+    mayRead(path, root) {
+      policy ??= actor.policy();
+      return path === root || decide({ effect: 'read', path }, { ...policy, workspace: root }).verdict === 'allow';
+    },
+    async ask(reason, choices) {
+      const answer = await actor.wait(key, { kind: 'question', reason, choices });
+      if (answer.type !== 'answer') throw new Declined(`You did not answer: ${reason}`);
+      return answer.text;
+    },
+  };
+}
+
+/** One tool call, from its arguments to its result. A call that fails or is refused gives a result that says so. */
+export async function callTool(
+  key: string,
+  tool: Tool,
+  args: unknown,
+  actor: Actor,
+): Promise<ToolResult & { refused?: Refused }> {
+  const changes = actor.intended(key)?.changes;
+  if (
+    changes &&
+    Object.entries(changes).every(
+      ([path, { after }]) => actor.snapshots.fingerprint(resolve(actor.workspace, path)) === after,
+    )
+  ) {
+    actor.touched({ changes });
+    return { text: `Saved ${Object.keys(changes).join(', ')}.` };
+  }
+  try {
+    const result = await act(key, await tool.prepare(args, toolContext(key, actor)), actor);
+    if (result.changes || result.observed) actor.touched({ changes: result.changes, observed: result.observed });
+    return result;
+  } catch (error) {
+    if (error instanceof Declined || actor.signal.aborted) throw error;
+    return { text: messageOf(error), failed: true, ...(error instanceof Refused && { refused: error }) };
+  }
+}

@@ -1,0 +1,23 @@
+import type { Environment } from '../store/home.ts';
+
+const providerKeys = [
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'OPENAI_API_KEY',
+  'OPENAI_ADMIN_KEY',
+  'OLLAMA_API_KEY',
+  'FAL_KEY',
+];
+
+/** The user's environment for commands that nobody is watching, less every provider key. */
+export function childEnvironment(env: Environment, otherKeyVariables: string[]): Environment {
+  const child: Environment = {
+    ...env,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_EDITOR: 'true',
+    // Python trusts cached bytecode after an edit that keeps the file's size and falls within the same second.
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
+  for (const name of [...providerKeys, ...otherKeyVariables]) delete child[name];
+  return child;
+}

@@ -1,0 +1,106 @@
+import * as z from 'zod/mini';
+import type { FileChanges, Snapshots } from '../repo/snapshot.ts';
+import type { Environment } from '../store/home.ts';
+import { conform } from '../text/schema-issues.ts';
+import { UserError } from '../text/user-error.ts';
+import type { Preview } from './wait.ts';
+
+export type Effect = 'none' | 'read' | 'write' | 'execute';
+
+/** What an action would touch. Paths are absolute, with symbolic links resolved. */
+export type Access =
+  { effect: 'none' } | { effect: 'read' | 'write'; path: string } | { effect: 'execute'; command: string };
+
+/** Something that a result depends on, and that may have changed by the time it is wanted again. */
+export type Observation =
+  | { of: 'file'; path: string; fingerprint: string | null }
+  | { of: 'call'; tool: string; args: unknown; digest: string }
+  | { of: 'workspace'; digest?: string };
+
+export type ToolResult = {
+  /** For the model. */
+  text: string;
+  /** For a `tool` step, where it differs: the content with nothing added. */
+  output?: string;
+  failed?: boolean;
+  /** For the screen. */
+  summary?: string;
+  diff?: string;
+  changes?: FileChanges;
+  observed?: Observation;
+};
+
+/** A call that has been checked and can be shown, but has not touched anything yet. */
+export type Action<Result = ToolResult> = {
+  access: Access;
+  /** Such as "Edit src/parse.js". */
+  title: string;
+  preview?: Preview;
+  /** What it will leave behind, where that is known, so that after a crash it is plain whether it happened. */
+  changes?: FileChanges;
+  /** Doing it twice is harmless. */
+  repeatable?: boolean;
+  /** One approval holds for the rest of the run. */
+  standing?: boolean;
+  perform(): Promise<Result>;
+};
+
+export type ToolContext = {
+  workspace: string;
+  signal: AbortSignal;
+  /** For child processes: it holds no provider key. */
+  env: Environment;
+  snapshots: Snapshots;
+  /** Whether a file, found by looking through `root` with leave to do so, can be read without asking again. */
+  mayRead(path: string, root: string): boolean;
+  ask(question: string, choices?: string[]): Promise<string>;
+};
+
+export type Tool = {
+  name: string;
+  description: string;
+  effect: Effect;
+  /** JSON Schema. */
+  parameters(): Record<string, unknown>;
+  schema: z.ZodMiniType;
+  /** A few words on a call, whether or not its arguments are valid. */
+  title(args: Record<string, unknown>): string;
+  prepare(args: unknown, context: ToolContext): Promise<Action>;
+};
+
+export type Tools = ReadonlyMap<string, Tool>;
+
+type Definition<Args> = Pick<Tool, 'name' | 'description' | 'effect'> & {
+  schema: z.ZodMiniType<Args>;
+  title(args: Partial<Args>): string;
+  prepare(args: Args, context: ToolContext): Promise<Omit<Action, 'title'>>;
+};
+
+export function defineTool<Args>(definition: Definition<Args>): Tool {
+  const title = (args: unknown) => definition.title(args as Partial<Args>);
+  let parameters: Record<string, unknown> | undefined;
+  return {
+    ...definition,
+    title,
+    parameters() {
+      if (!parameters) {
+        const { $schema: _, ...rest } = z.toJSONSchema(definition.schema, { io: 'input' });
+        parameters = rest;
+      }
+      return parameters;
+    },
+    async prepare(args, context) {
+      // Models often send null for an argument that they mean to leave out.
+      const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
+      const parsed = conform(definition.schema, Object.fromEntries(given));
+      if ('problems' in parsed)
+        throw new UserError(`${definition.name}: ${parsed.problems.map(({ reason }) => reason).join('; ')}.`);
+      return { title: title(parsed.value), ...(await definition.prepare(parsed.value, context)) };
+    },
+  };
+}
+
+export const mayWrite = (tool: Tool): boolean => tool.effect === 'write' || tool.effect === 'execute';
+
+/** The most that one result adds to an agent's context, in characters. */
+export const maxResultLength = 30_000;

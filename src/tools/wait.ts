@@ -1,0 +1,27 @@
+export type Preview = { diff: string } | { command: string };
+
+/** Something that only a person can settle. */
+export type WaitRequest =
+  | { kind: 'question'; reason: string; choices?: string[] }
+  | { kind: 'approval'; reason: string; preview?: Preview; grant?: Grant; standing?: boolean }
+  | { kind: 'uncertain'; reason: string; preview?: Preview }
+  | { kind: 'budget'; reason: string; suggestedUsd: number };
+
+/** What "always" would allow, and how to say so. */
+export type Grant = { rule: string; label: string };
+
+export type Answer =
+  { type: 'answer'; text: string } | { type: 'approve'; always?: boolean } | { type: 'reject'; feedback?: string };
+
+export function fits(request: WaitRequest, answer: Answer): boolean {
+  if (answer.type === 'reject') return true;
+  if (request.kind === 'budget') return answer.type === 'approve' || parseUsd(answer.text) !== undefined;
+  return (request.kind === 'question') === (answer.type === 'answer');
+}
+
+export function parseUsd(text: string): number | undefined {
+  return /^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim()) ? Number(text.trim().replace('$', '')) : undefined;
+}
+
+/** Ends a step because the user said no and gave no other direction. */
+export class Declined extends Error {}

@@ -1,0 +1,37 @@
+import { suggest } from '../text/nearest.ts';
+import { UserError } from '../text/user-error.ts';
+import type { Workflow } from './workflow.ts';
+
+export function missingInputs({ inputs }: Workflow, given: Iterable<string>): string[] {
+  const names = new Set(given);
+  return Object.keys(inputs).filter(
+    (name) => inputs[name]?.required && inputs[name].default === undefined && !names.has(name),
+  );
+}
+
+/** Every workflow takes `job`, whether or not it declares it. */
+export function unknownInput({ inputs }: Workflow, given: string[]): string | undefined {
+  return given.find((name) => name !== 'job' && !Object.hasOwn(inputs, name));
+}
+
+/** The inputs of one run: what was given, over the defaults. */
+export function resolveInputs(workflow: Workflow, given: Record<string, string>): Record<string, string> {
+  const unknown = unknownInput(workflow, Object.keys(given));
+  if (unknown)
+    throw new UserError(`${workflow.name} has no input "${unknown}".${suggest(unknown, Object.keys(workflow.inputs))}`);
+  const [missing] = missingInputs(
+    workflow,
+    Object.keys(given).filter((name) => given[name]?.trim()),
+  );
+  if (missing) {
+    const description = workflow.inputs[missing]?.description;
+    const how = missing === 'job' ? 'Write it after the name.' : `Give it with --input ${missing}=VALUE.`;
+    throw new UserError(
+      `${workflow.name} needs the input "${missing}"${description ? `: ${description}` : ''}. ${how}`,
+    );
+  }
+  const defaults = Object.entries(workflow.inputs).flatMap(([name, input]) =>
+    input.default === undefined ? [] : [[name, input.default]],
+  );
+  return { ...Object.fromEntries(defaults), ...given };
+}

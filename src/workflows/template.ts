@@ -1,0 +1,59 @@
+import { UserError } from '../text/user-error.ts';
+
+/** `{{ steps.study.output }}` is `['steps', 'study', 'output']`. */
+export type Placeholder = { source: string; names: string[] };
+export type Segment = string | Placeholder;
+
+export type Values = {
+  inputs: Record<string, string>;
+  output(stepId: string): unknown;
+  item?: unknown;
+  findings?: string;
+};
+
+/** `\{{` is a literal `{{`, and so is one that no name follows, as in Go's `{{.Name}}`. */
+export function parseTemplate(text: string): Segment[] {
+  const segments: Segment[] = [];
+  let position = 0;
+  for (const match of text.matchAll(/\\\{\{|\{\{[ \t]*([A-Za-z_][^{}\n]{0,300})\}\}/g)) {
+    const names = match[1]?.trim().split('.');
+    segments.push(text.slice(position, match.index), names ? { source: match[0], names } : '{{');
+    position = match.index + match[0].length;
+  }
+  return [...segments, text.slice(position)];
+}
+
+export const placeholdersIn = (text: string): Placeholder[] =>
+  parseTemplate(text).filter((segment) => typeof segment !== 'string');
+
+/** Each value is put in once, and never read for placeholders of its own. */
+export function render(text: string, values: Values): string {
+  return parseTemplate(text)
+    .map((segment) => (typeof segment === 'string' ? segment : asText(lookUp(segment, values))))
+    .join('');
+}
+
+export function lookUp({ source, names }: Placeholder, values: Values): unknown {
+  const [root, name = '', , ...fields] = names;
+  if (root === 'inputs') return Object.hasOwn(values.inputs, name) ? values.inputs[name] : '';
+  if (root === 'findings') return values.findings ?? '';
+  const [whole, path] = root === 'item' ? [values.item, names.slice(1)] : [values.output(name), fields];
+  return path.reduce((value, field) => {
+    const object = typeof value === 'string' ? parseJson(value) : value;
+    if (typeof object === 'object' && object !== null && Object.hasOwn(object, field))
+      return Reflect.get(object, field);
+    throw new UserError(`${source} has no value: the result has no field "${field}".`);
+  }, whole);
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value);
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import type * as z from 'zod/mini';
+import type { Roles } from '../agent/roles.ts';
+import type { KeyPath, Problem } from '../text/schema-issues.ts';
+import type { Tools } from '../tools/tool.ts';
+
+export type Loop = { to: string; until?: string; max: number };
+
+export type Step<Fields = unknown> = {
+  id: string;
+  kind: string;
+  title?: string;
+  needs: string[];
+  optional?: boolean;
+  loop?: Loop;
+  writes?: string[];
+  timeoutMs?: number;
+  /** The keys that belong to its kind. */
+  fields: Fields;
+};
+
+export type Input = { required: boolean; default?: string; description?: string };
+
+/** A validated workflow. It is plain JSON, and a run keeps a copy. */
+export type Workflow = {
+  name: string;
+  title?: string;
+  description?: string;
+  triggers: string[];
+  model?: string;
+  inputs: Record<string, Input>;
+  steps: Step[];
+  /** Whether any step places `{{ inputs.job }}`. */
+  placesJob?: boolean;
+};
+
+/** Text in a step that may hold placeholders, and where in the step it stands. */
+export type Template = { path: KeyPath; text: string };
+
+/** What a workflow file may name. */
+export type Vocabulary = { kinds: ReadonlyMap<string, StepSyntax>; tools: Tools; roles: Roles };
+
+/** How one kind of step is written. The engine's `StepKind` adds how it runs. */
+export interface StepSyntax<Fields = unknown> {
+  /** The key that gives a step this kind. */
+  key: string;
+  schema: z.ZodMiniType<Fields> & { shape: object };
+  templates?(fields: Fields): Template[];
+  /** Faults that the schema cannot see. Each reason follows the words `step "id"`. */
+  check?(step: Step<Fields>, vocabulary: Vocabulary): Problem[];
+  /** Whether `{{ item }}` has a value in it. */
+  hasItem?: boolean;
+  /** Whether it can fail as a check does, so that a loop on it needs no `until`. */
+  isCheck?: boolean;
+  /** The fields of its output, where they are known beforehand. */
+  outputFields?(fields: Fields): string[] | undefined;
+  /** Another workflow that it runs, and the inputs that it gives. */
+  includes?(fields: Fields): { name: string; inputs: string[] };
+}

@@ -1,0 +1,120 @@
+import { demand, demandPairs, event, onlyKeys, openAiError, openAiModels, split } from './wire.ts';
+
+const textOf = (content) =>
+  typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n');
+
+export const responses = {
+  name: 'responses',
+  needsKey: true,
+  contentType: 'text/event-stream',
+  serves: (path) => path === '/v1/responses' || path === '/v1/models',
+  error: openAiError,
+  lookUp: (path) => (path === '/v1/models' ? openAiModels : undefined),
+
+  read(body, fake) {
+    onlyKeys(body, 'model instructions input tools reasoning include max_output_tokens store stream');
+    demand(body.reasoning?.effort !== 'minimal', 'this model does not support minimal effort');
+    for (const tool of body.tools ?? []) {
+      const { properties = {}, required = [], additionalProperties } = tool.parameters;
+      const strictEnough = additionalProperties === false && required.length === Object.keys(properties).length;
+      demand(
+        tool.type === 'function' && (tool.strict === false || strictEnough),
+        `invalid strict schema for ${tool.name}`,
+      );
+    }
+    const messages = [];
+    const reply = () =>
+      messages.at(-1)?.role === 'assistant'
+        ? messages.at(-1)
+        : messages[messages.push({ role: 'assistant', text: '', calls: [] }) - 1];
+    for (const [index, item] of body.input.entries()) {
+      const reasoning = fake.signed.get(item.id)?.after;
+      demand(
+        !reasoning || body.input.slice(0, index).some(({ id }) => id === reasoning),
+        `item ${item.id} was provided without its required reasoning item`,
+      );
+      if (item.type === 'reasoning')
+        demand(
+          fake.signed.get(item.id)?.content === item.encrypted_content,
+          'the encrypted content could not be verified',
+        );
+      else if (item.type === 'function_call')
+        reply().calls.push({ id: item.call_id, name: item.name, json: item.arguments });
+      else if (item.type === 'function_call_output')
+        messages.push({ role: 'tool', id: item.call_id, text: item.output });
+      else if (item.role === 'assistant') reply().text += textOf(item.content);
+      else
+        messages.push({
+          role: 'user',
+          text: textOf(item.content),
+          image: item.content.find?.((part) => part.image_url)?.image_url,
+        });
+    }
+    demandPairs(messages);
+    return { system: body.instructions, tools: (body.tools ?? []).map(({ name }) => name), messages };
+  },
+
+  write({ text, thinking, calls, usage, stop, serial }, body, fake) {
+    const items = [];
+    if (thinking !== undefined)
+      items.push({ type: 'reasoning', id: `rs_${serial}`, summary: [], encrypted_content: `sealed-${serial}` });
+    const part =
+      stop === 'refusal' ? { type: 'refusal', refusal: 'not this' } : { type: 'output_text', text, annotations: [] };
+    if (text || stop === 'refusal')
+      items.push({
+        type: 'message',
+        id: `msg_${serial}`,
+        role: 'assistant',
+        status: 'completed',
+        phase: 'final_answer',
+        content: [part],
+      });
+    for (const { id, name, json } of calls)
+      items.push({ type: 'function_call', id: `fc_${id}`, call_id: id, name, arguments: json, status: 'completed' });
+    for (const item of items)
+      fake.signed.set(
+        item.id,
+        item.type === 'reasoning'
+          ? { content: item.encrypted_content }
+          : { after: thinking !== undefined && `rs_${serial}` },
+      );
+
+    const input_tokens_details = { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite };
+    const counts = {
+      input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
+      input_tokens_details,
+      output_tokens: usage.output,
+    };
+    const response = { id: `resp_${serial}`, model: body.model, output: items, usage: counts };
+    const deltasOf = (item) =>
+      item.type === 'function_call'
+        ? split(item.arguments).map((delta) => ({ type: 'response.function_call_arguments.delta', delta }))
+        : split(item.content?.[0].text).map((delta) => ({ type: 'response.output_text.delta', delta }));
+    return {
+      pieces: [
+        { type: 'response.created', response: { id: response.id, status: 'in_progress', output: [] } },
+        ...items.flatMap((item, output_index) => [
+          {
+            type: 'response.output_item.added',
+            output_index,
+            item: { ...item, ...(item.encrypted_content && { encrypted_content: 'unfinished' }) },
+          },
+          ...deltasOf(item),
+          { type: 'response.output_item.done', output_index, item },
+        ]),
+      ].map(event),
+      closing: event(
+        stop === 'length'
+          ? {
+              type: 'response.incomplete',
+              response: { ...response, status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } },
+            }
+          : { type: 'response.completed', response: { ...response, status: 'completed' } },
+      ),
+      failure: event({
+        type: 'response.failed',
+        response: { id: response.id, status: 'failed', error: { code: 'server_error', message: 'Overloaded' } },
+      }),
+    };
+  },
+};
