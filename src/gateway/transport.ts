@@ -13,12 +13,6 @@ export async function fetchFor(connection: Connection, env: Environment): Promis
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
   const proxied = Boolean(httpProxy || httpsProxy) && !(ownServer && isLoopback(connection.url));
   if (!proxied && !ownServer) return globalThis.fetch;
-  const { Agent, EnvHttpProxyAgent, fetch } = (await import('undici')).default;
-  const patient = { headersTimeout: 0, bodyTimeout: 0 };
-  const noProxy = env.no_proxy || env.NO_PROXY;
-  const dispatcher = proxied
-    ? new EnvHttpProxyAgent({ ...patient, httpProxy, httpsProxy, noProxy, proxyTunnel: false })
-    : new Agent(patient);
-  const send: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
-  return send as unknown as Fetch;
+  const { patientFetch } = await import('./patient-fetch.ts');
+  return patientFetch(proxied ? { httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY } : undefined);
 }
