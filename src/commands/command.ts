@@ -21,7 +21,7 @@ export type CommandContext = {
 
 /** What a command comes to. The shell and the chat each show it in their own way. */
 export type Outcome =
-  | { type: 'report'; text: string; json: unknown; warnings?: string[] }
+  | { type: 'report'; text: string; json: unknown; warnings?: string[]; isDiff?: boolean }
   | { type: 'receipt'; state: RunState }
   | { type: 'run'; run: OwnedRun };
 
@@ -35,6 +35,8 @@ export type Command = {
   options?: Option[];
   /** The values that the next argument may have, after those given. */
   complete?(given: string[], app: App): { value: string; summary?: string }[];
+  /** In the chat, such a command waits its turn behind the work in front. */
+  startsWork?(input: CommandInput): boolean;
   run(input: CommandInput, context: CommandContext): Promise<Outcome> | Outcome;
 };
 

@@ -1,3 +1,4 @@
+import type { Entry } from '../agent/history.ts';
 import { defaultJobCapUsd } from '../budget/allowance.ts';
 import type { RunOptions } from '../engine/events.ts';
 import { loadRun } from '../engine/follow-run.ts';
@@ -47,10 +48,27 @@ export async function startTurn(
   origin: Origin,
   options: Partial<RunOptions>,
 ): Promise<OwnedRun> {
-  const { thread, said } = origin;
+  return startInThread(services, origin, options, requestOf(origin.said, origin.thread.header.workspace));
+}
+
+export function startCompaction(
+  services: JobServices,
+  origin: Origin,
+  options: Partial<RunOptions>,
+): Promise<OwnedRun> {
+  return startInThread(services, origin, options);
+}
+
+async function startInThread(
+  services: JobServices,
+  origin: Origin,
+  options: Partial<RunOptions>,
+  request?: Entry,
+): Promise<OwnedRun> {
+  const { thread } = origin;
   const { workspace } = thread.header;
   await collectResults(services, thread);
-  const definition = turnDefinition({ request: requestOf(said, workspace), after: thread.events.length });
+  const definition = turnDefinition({ request, after: thread.events.length });
   return start(services, { ...definition, id: newRunId(true), workspace, inputs: {}, options }, origin);
 }
 

@@ -21,7 +21,12 @@ export type Threads = {
 
 export function titleOf(events: readonly ThreadEvent[]): string {
   const first = events.find((event) => event.type === 'started' || event.type === 'shell');
-  return first ? headline(first.type === 'started' ? first.said : `!${first.command}`, 80) : '';
+  return first
+    ? headline(
+        first.type === 'started' ? first.said.replace(/^\/(?:workflow|run) +(?=\S)/, '') : `!${first.command}`,
+        80,
+      )
+    : '';
 }
 
 export function createThreads(home: Home): Threads {

@@ -1,16 +1,18 @@
 import * as z from 'zod/mini';
-import type { Entry } from '../agent/history.ts';
+import { compact, tokensOf } from '../agent/compaction.ts';
+import { type Entry, repairHistory } from '../agent/history.ts';
 import { runAgent } from '../agent/run-agent.ts';
 import { systemPrompt } from '../agent/system-prompt.ts';
-import type { StepKind } from '../engine/step-kind.ts';
+import type { StepContext, StepKind, StepResult } from '../engine/step-kind.ts';
 import { takeUpHistory } from '../engine/steps/agent-history.ts';
 import type { AgentKit } from '../engine/steps/prompt.ts';
+import type { Model, ModelRequest } from '../gateway/protocol.ts';
 import type { Definition } from '../workflows/catalog.ts';
 import { historyOf } from './thread.ts';
 import type { Threads } from './threads.ts';
 
-/** `after` is how many of the thread's events came before this turn. */
-type Fields = { request: Entry; after: number };
+/** `after` is how many of the thread's events came before this turn. With no request, the turn compacts them. */
+type Fields = { request?: Entry; after: number };
 
 export const turnStep = 'reply';
 const turns = 200;
@@ -36,6 +38,7 @@ export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
         const { model } = await kit.gateway.directory.route(options.model);
         const system = await systemPrompt([kit.prompts('chat')], header.workspace, kit.prompts);
         const before = historyOf(threads.open(header.workspace, header.thread), fields.after);
+        if (!fields.request) return compactThread(before, model, context, kit);
         const history = takeUpHistory(context, before, fields.request, kit.prompts);
         const outcome = await runAgent(
           { model, system, history, tools: model.tools ? [...kit.tools.values()] : [], turns },
@@ -48,4 +51,18 @@ export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
       },
     }),
   };
+}
+
+async function compactThread(
+  history: Entry[],
+  model: Model,
+  context: StepContext,
+  { gateway, prompts }: AgentKit,
+): Promise<StepResult> {
+  const call = (request: ModelRequest) => gateway.call(model, request, { ...context.caller, text() {} });
+  const shorter =
+    context.state.progress?.compacted?.history ?? (await compact(repairHistory(history), model, prompts, call, 0));
+  if (!shorter) return { status: 'done', note: 'There is nothing to compact yet.' };
+  context.compacted(shorter);
+  return { status: 'done', note: `Compacted from about ${tokensOf(history)} tokens to ${tokensOf(shorter)}.` };
 }

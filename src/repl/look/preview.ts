@@ -36,3 +36,26 @@ export function renderPreview(preview: Preview, width: number, theme: Theme): st
   const rows = preview.command.split('\n').flatMap((line) => breakLine(shown(line), width - 2));
   return rows.map((row, index) => `${theme.dim(index === 0 ? '$' : ' ')} ${row}`);
 }
+
+/** A diff of several files, as git prints it. */
+export function renderPatch(patch: string, width: number, theme: Theme): string[] {
+  return patch
+    .split(/^diff --git /m)
+    .slice(1)
+    .flatMap((section) => {
+      const [head = '', ...hunks] = section.trimEnd().split(/\n(?=@@ )/);
+      const [names = '', ...facts] = head.split('\n');
+      const half = names.slice(0, (names.length - 1) / 2);
+      const name = (names === `${half} ${half}` ? half : names).replace(/^\.\//, '');
+      const kind = facts
+        .map((fact) => /^(new file|deleted file|new mode|Binary)/.exec(fact)?.[1]?.toLowerCase())
+        .filter(Boolean)
+        .join(', ');
+      const title = breakLine(shown(name) + (kind ? ` (${kind})` : ''), width).map((row) => theme.bold(row));
+      return [
+        '',
+        ...title,
+        ...(hunks.length > 0 ? renderDiff(hunks.join('\n').replaceAll('\r\n', '\n'), width, theme) : []),
+      ];
+    });
+}

@@ -37,6 +37,7 @@ const unicodeGlyphs = {
   vertical: '│',
   corners: '╭╮╰╯',
   joins: '├┤',
+  cross: '┼',
   up: '↑',
   down: '↓',
 };
@@ -60,6 +61,7 @@ const asciiGlyphs: typeof unicodeGlyphs = {
   vertical: '|',
   corners: '++++',
   joins: '++',
+  cross: '+',
   up: '^',
   down: 'v',
 };

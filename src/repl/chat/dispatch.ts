@@ -1,0 +1,136 @@
+import type { Command, CommandInput, Outcome } from '../../commands/command.ts';
+import { parseLine } from '../../commands/parse-line.ts';
+import type { OwnedRun } from '../../engine/own-run.ts';
+import { receiptOf } from '../../engine/receipt.ts';
+import { isTurn } from '../../engine/run-store.ts';
+import { noModelAdvice } from '../../gateway/directory.ts';
+import { attachmentsIn, type Said } from '../../session/attachments.ts';
+import { startTurn } from '../../session/jobs.ts';
+import { runUserCommand } from '../../session/user-command.ts';
+import { nearest } from '../../text/nearest.ts';
+import { UserError } from '../../text/user-error.ts';
+import { renderPatch } from '../look/preview.ts';
+import { saidLines } from '../transcript/entries.ts';
+import { receiptLines } from '../transcript/run-lines.ts';
+import { type Chat, saying } from './chat.ts';
+import { chatCommands, findCommand, pickers } from './chat-commands.ts';
+import { setPermissions } from './pickers.ts';
+import { noModelLines } from './welcome.ts';
+
+/** Does what the user sent: a slash command, a shell command, or a turn of chat. */
+export async function dispatch(chat: Chat, said: Said): Promise<void> {
+  const { session, app, stage, history } = chat;
+  // A first word with a second slash or a dot in it is a path, not a command.
+  const [, name, rest = ''] = /^\/([^\s/.]*)(?:\s+(.*))?$/s.exec(said.typed) ?? [];
+  const command = name === undefined ? undefined : findCommand(name);
+  // Someone may type a key after this one, though it never asks for that.
+  if (command?.name !== 'providers') history.add(said.text);
+  stage.viewport.toEnd();
+
+  if (said.typed.startsWith('!')) return session.send(said, () => runShell(chat, said.text.slice(1).trim()));
+  if (name === undefined) {
+    void stage.loadMarkdown();
+    return session.send(
+      said,
+      () => holding(chat, said, () => startTurn(app, session.originOf(said), session.options)),
+      true,
+    );
+  }
+  if (!command) {
+    const meant = nearest(
+      name,
+      chatCommands.flatMap((each) => [each.name, ...(each.aliases ?? [])]),
+    );
+    throw new UserError(`There is no command /${name}. ${meant ? `Did you mean /${meant}?` : '/help lists them.'}`);
+  }
+  const input = parseLine(command, said.text === said.typed ? rest : said.text.slice(name.length + 1));
+  if ('onScreen' in command) return void (await command.onScreen(input, chat));
+  if (command.startsWork?.(input)) {
+    void stage.loadMarkdown();
+    return session.send(said, () => holding(chat, said, () => perform(chat, command, input, said)));
+  }
+
+  const choose = async (chosen: string, ...args: string[]) =>
+    void (await perform(chat, findCommand(chosen) as Command, { args, options: {} }, saying('')));
+  const picker = rest ? undefined : pickers[command.name];
+  const run = picker ? await picker(chat, choose) : await perform(chat, command, input, said);
+  if (run) {
+    const open = session.board.adopt(run);
+    if (!session.foreground) session.focus(open);
+  }
+  if (command.name === 'permissions' && rest && session.options.permissions)
+    setPermissions(chat, session.options.permissions);
+  await chat.status.refresh();
+  if (chat.status.model) for (const held of chat.held.splice(0)) chat.submit(held);
+}
+
+async function runShell(chat: Chat, command: string): Promise<undefined> {
+  if (!command) throw new UserError('Write the command after the "!", as in: !git status');
+  chat.shell = new AbortController();
+  await runUserCommand(chat.app, chat.session.thread, command, chat.shell.signal);
+  chat.status.refresh().catch(chat.stage.fail);
+  return undefined;
+}
+
+/** Starts work, or where it lacks a model, keeps the request until one is connected. */
+async function holding(
+  chat: Chat,
+  said: Said,
+  start: () => Promise<OwnedRun | undefined>,
+): Promise<OwnedRun | undefined> {
+  const { stage, app, session } = chat;
+  try {
+    const run = await start();
+    chat.status.refresh().catch(stage.fail);
+    const model =
+      run &&
+      isTurn(run.state.header.id) &&
+      /@\S/.test(said.typed) &&
+      (await app.gateway.directory.route(session.options.model)).model;
+    if (model && !model.vision && attachmentsIn(said.typed, app.workspace).images.length > 0)
+      stage.flash(`${model.name} cannot see pictures`);
+    return run;
+  } catch (error) {
+    if (!(error instanceof UserError && error.message.includes(noModelAdvice))) throw error;
+    chat.held.push(said);
+    echo(chat, said);
+    stage.say(`${noModelLines.join(' ')} This will run as soon as one is connected.`);
+    return undefined;
+  }
+}
+
+function echo({ stage }: Chat, { typed }: Said): void {
+  if (typed) stage.note({ render: (look) => ['', ...saidLines(typed, look)] });
+}
+
+/** Runs one of the commands that the shell has too, and shows what it comes to. Gives the run, if it began one. */
+async function perform(chat: Chat, command: Command, input: CommandInput, said: Said): Promise<OwnedRun | undefined> {
+  const { app, session, stage } = chat;
+  const readSecret = async (title: string) => {
+    const secret = await stage.field({ title, masked: true });
+    if (secret === undefined) throw new UserError('Nothing was stored.');
+    return secret;
+  };
+  const outcome: Outcome = await command.run(input, {
+    app,
+    chat: { ...session.originOf(said), options: session.options },
+    readSecret,
+  });
+  if (outcome.type === 'run') {
+    stage.transcript.raise(outcome.run.state.header.id);
+    return outcome.run;
+  }
+  if (outcome.type === 'report' && outcome.isDiff) {
+    stage.page('Changes', { render: ({ width, theme }) => renderPatch(outcome.text, width, theme) });
+    return undefined;
+  }
+  if (command.name !== 'providers') echo(chat, said);
+  if (outcome.type === 'report') stage.say([...(outcome.warnings ?? []), outcome.text].join('\n'));
+  else if (command.name === 'show' || !session.board.get(outcome.state.header.id)) {
+    const receipt = receiptOf(outcome.state, Date.now());
+    await stage.loadMarkdown();
+    if (command.name === 'show' || receipt.thread !== session.thread.header.id)
+      stage.note({ render: (look) => receiptLines(receipt, look) });
+  }
+  return undefined;
+}

@@ -1,0 +1,174 @@
+import { basename } from 'node:path';
+import { needsUser } from '../../commands/activity.ts';
+import { isSettled } from '../../engine/receipt.ts';
+import { titleOf } from '../../session/threads.ts';
+import { headline } from '../../text/clip.ts';
+import { visible } from '../../text/printable.ts';
+import { choiceRows } from '../components/choices.tsx';
+import type { Chrome } from '../components/chrome.tsx';
+import type { DockProps } from '../components/dock.tsx';
+import { viewOf } from '../composer/editor.ts';
+import { markOf } from '../look/card.ts';
+import { oneLine, safe, wrap } from '../look/cells.ts';
+import { renderPreview } from '../look/preview.ts';
+import type { Prompt } from '../panels/prompting.ts';
+import type { Frame } from '../terminal/painter.ts';
+import { highlight } from '../terminal/selection.ts';
+import { callLine, indented, type Look, remembered, saidLines } from '../transcript/entries.ts';
+import type { Moment } from '../transcript/run-lines.ts';
+import type { Parts } from '../transcript/viewport.ts';
+import type { Chat } from './chat.ts';
+import { welcomeLines } from './welcome.ts';
+
+export const frameMs = 160;
+const maxTitleRows = 2;
+
+/** The composer's text starts after its mark, and the caret needs a cell past the end of a full row. */
+export const editorWidth = (width: number): number => width - 3;
+
+/** A frame, and what scrolling needs to know of it. */
+export type Composed = { frame: Frame; parts: Parts; height: number };
+
+export function composeFrame(chat: Chat, prompt: Prompt | undefined, chrome: Chrome): Composed {
+  const { stage, session, terminal, app } = chat;
+  const { width, height } = terminal.size;
+  if (stage.look.width !== width) stage.restyle({ width });
+  const { look, pager } = stage;
+  const now = Date.now();
+  const moment: Moment = { now, frame: Math.floor(now / frameMs), tools: app.tools, foreground: session.foreground };
+
+  const states = session.board
+    .all()
+    .map(({ state }) => state)
+    .filter(({ status }) => !isSettled(status));
+  const needsYou = states.filter(needsUser).length;
+  const header = {
+    title: pager?.title ?? (titleOf(session.thread.events) || 'New thread'),
+    world: basename(app.workspace),
+    running: states.length - needsYou,
+    needsYou,
+  };
+  const parts: Parts = pager
+    ? {
+        length: 1,
+        lines: once(() =>
+          pager.live ? pager.render(look, moment) : remembered(pager, look, () => pager.render(look, moment)),
+        ),
+      }
+    : stage.transcript.parts(look, moment, tailLines(chat, prompt, look, moment));
+
+  const viewport = pager?.viewport ?? stage.viewport;
+  const layOut = () => {
+    const dock = dockOf(chat, prompt, viewport.following);
+    const drawn = chrome.draw({ header, dock, width });
+    const room = Math.max(0, height - 1 - drawn.dock.length);
+    return { dock, drawn, room, following: viewport.following, body: viewport.rows(parts, room) };
+  };
+  let laid = layOut();
+  // The dock says whether there is more below, which is known only once the dock's height is.
+  if (laid.following !== viewport.following) laid = layOut();
+  const { dock, drawn, room, body } = laid;
+
+  const rows = [drawn.header, ...body, ...Array<string>(room - body.length).fill(''), ...drawn.dock].slice(-height);
+  const { editor, menu } = dock;
+  const cursor = editor && {
+    row: height - 1 - Math.max(1, menu.length) - editor.rows.length + editor.row,
+    column: 2 + editor.column,
+  };
+  const frame: Frame = stage.selection ? { rows: highlight(stage.selection) } : { rows, cursor, region: [1, 1 + room] };
+  return { frame, parts, height: room };
+}
+
+function once(make: () => string[]): () => string[] {
+  let lines: string[] | undefined;
+  return () => (lines ??= make());
+}
+
+/** Below the last message: the welcome, work that is starting, or what the user is asked to approve. */
+function tailLines(chat: Chat, prompt: Prompt | undefined, look: Look, moment: Moment): string[] {
+  const { session, stage, theme } = chat;
+  const { starting, thread } = session;
+  const last = thread.events.at(-1);
+  if (starting) {
+    const said =
+      last?.type === 'started' && last.said === starting.typed ? [] : ['', ...saidLines(starting.typed, look)];
+    return [...said, '', callLine(markOf('running', theme, moment.frame), 'Working', 'esc to stop', look)];
+  }
+  if (stage.transcript.empty) return welcomeLines(chat, look);
+  if (!prompt) return [''];
+  const { request } = prompt.wait;
+  return remembered(prompt.wait, look, () => {
+    const reason = wrap(safe(request.reason), look.width - 2);
+    const preview =
+      'preview' in request && request.preview ? renderPreview(request.preview, look.width - 2, theme) : [];
+    const lines = [
+      ...(reason.length > maxTitleRows && !(preview.length > 0 && request.kind === 'approval') ? reason : []),
+      ...preview,
+    ];
+    return lines.length > 0 ? ['', ...indented(lines)] : [];
+  });
+}
+
+function dockOf(
+  { stage, session, composer, status, terminal, theme }: Chat,
+  prompt: Prompt | undefined,
+  following: boolean,
+): DockProps {
+  const { width, height } = terminal.size;
+  const listHeight = Math.max(3, Math.min(12, Math.floor(height / 3)));
+  const editorHeight = Math.max(2, Math.floor(height / 3));
+  const queued = session.queued.map(({ typed }) => headline(typed));
+  const base: DockProps = {
+    queued: queued.length > 3 ? [...queued.slice(0, 2), `and ${queued.length - 2} more`] : queued,
+    notice: stage.flashed ?? (following ? undefined : `${theme.glyphs.down} more below`),
+    title: [],
+    choices: [],
+    hints: [],
+    menu: [],
+    footer: status.footer(),
+  };
+  const titleRows = (text: string) => {
+    const [first = '', ...rest] = wrap(safe(visible(text.slice(0, width * 4))), width);
+    return rest.length > 0 ? [first, oneLine(rest.join(' '), width, theme)] : [first];
+  };
+
+  const view = (stage.panels[0] ?? (prompt?.focused ? prompt.panel : undefined))?.view();
+  if (view) {
+    const { choices, selected, draft, field, placeholder } = view;
+    const rows =
+      choices?.length === 0 && view.empty
+        ? [{ heading: `  ${view.empty}` }]
+        : choiceRows(choices ?? [], selected, listHeight);
+    const position = choices && choices.length > listHeight ? [`${(selected ?? 0) + 1} of ${choices.length}`] : [];
+    const editor = draft && { ...viewOf(draft, editorWidth(width), 2), placeholder };
+    return {
+      ...base,
+      title: titleRows(view.title),
+      choices: rows,
+      editor,
+      field: field && { ...field, placeholder },
+      hints: [...position, ...view.hints],
+    };
+  }
+  if (stage.pager)
+    return { ...base, hints: [base.notice ?? [], `${theme.glyphs.up}${theme.glyphs.down} scroll`, 'esc close'].flat() };
+
+  const { menu, draft } = composer;
+  const placeholder =
+    session.foreground || session.starting
+      ? 'Type to steer, or to queue a message'
+      : 'Ask for anything, or type / for commands';
+  return {
+    ...base,
+    title: prompt ? titleRows(prompt.wait.request.reason) : [],
+    editor: { ...viewOf(draft, editorWidth(width), editorHeight), placeholder },
+    hints: prompt ? ['tab to answer'] : draft.text.startsWith('!') ? ['shell command'] : [],
+    menu: menu
+      ? choiceRows(
+          menu.items.map(({ value, summary }) => ({ label: value, summary })),
+          menu.selected,
+          Math.min(8, listHeight),
+        )
+      : [],
+  };
+}

@@ -1,0 +1,158 @@
+import type { App } from '../../app/app.ts';
+import { describeActivity } from '../../commands/activity.ts';
+import type { RunOptions } from '../../engine/events.ts';
+import { isSettled, receiptOf } from '../../engine/receipt.ts';
+import type { OpenRun } from '../../session/run-board.ts';
+import { createSession } from '../../session/session.ts';
+import type { Thread } from '../../session/thread.ts';
+import { createChrome } from '../components/chrome.tsx';
+import { createComposer } from '../composer/composer.ts';
+import { openInputHistory } from '../composer/input-history.ts';
+import { statusWords } from '../look/card.ts';
+import { createTheme } from '../look/theme.ts';
+import { createPrompting } from '../panels/prompting.ts';
+import { notify } from '../terminal/desktop.ts';
+import type { Terminal } from '../terminal/terminal.ts';
+import { receiptLines } from '../transcript/run-lines.ts';
+import type { Chat } from './chat.ts';
+import { completionSources } from './completion-sources.ts';
+import { dispatch } from './dispatch.ts';
+import { composeFrame, editorWidth } from './frame.ts';
+import { createKeyboard } from './keyboard.ts';
+import { outliveHangUp, prepareToQuit } from './leaving.ts';
+import { createRedraw } from './redraw.ts';
+import { nameOf, offerToResume } from './runs.ts';
+import { createStage } from './stage.ts';
+import { createStatus } from './status.ts';
+
+/** After this long the user has probably looked away. */
+const ringAfterMs = 20_000;
+
+/** Joins the chat's parts, and resolves with what to print once the user has left. */
+export async function runChat(
+  app: App,
+  terminal: Terminal,
+  thread: Thread,
+  options: Partial<RunOptions>,
+): Promise<string[]> {
+  const theme = createTheme(app.env, true);
+  const chrome = createChrome(theme);
+  const compose = () =>
+    composeFrame(chat, prompting.current(stage.panels.length > 0 || stage.pager !== undefined), chrome);
+  const working = () =>
+    Boolean(session.starting) ||
+    session.board.all().some(({ state }) => state.status === 'running' && state.waits.size === 0);
+  const redraw = createRedraw(
+    () => terminal.active && terminal.paint(compose().frame),
+    () => terminal.active && working(),
+  );
+  const changed = redraw.soon;
+  const failed = (error: unknown) => stage.fail(error);
+  let finish: (lines: string[]) => void;
+  const isTyping = (): boolean => composer.draft.text !== '';
+  let quitting = false;
+
+  function ended(run: OpenRun): void {
+    const { state } = run;
+    changed();
+    if (!isSettled(state.status) || !terminal.active) return;
+    const here = state.header.thread === session.thread.header.id;
+    if (!here) stage.transcript.settle(run.id, { render: (look) => receiptLines(receiptOf(state), look) });
+    if (run.background) stage.flash(`${statusWords[state.status]}: ${nameOf(state)}`);
+    if (run.background || (here && state.elapsedMs > ringAfterMs))
+      notify(`${statusWords[state.status]}: ${nameOf(state)}`, terminal, app.env);
+    status.refresh().catch(failed);
+  }
+
+  const session = createSession(app, thread, options, {
+    changed,
+    failed,
+    ended,
+    needsUser: (run) => notify(describeActivity(run.state), terminal, app.env),
+    returned: (said) => composer.restore(said),
+    steered: ({ typed }) => stage.say(`Passed on to the step at work: ${typed}`),
+  });
+  const stage = createStage({
+    theme,
+    thread,
+    board: session.board,
+    changed,
+    isTyping,
+    typeInField(bytes) {
+      // The field must be up to date before each key and after it.
+      compose();
+      chrome.type(bytes);
+      compose();
+    },
+  });
+  const status = createStatus(app, session, changed);
+  const history = openInputHistory(app.home, failed);
+  const sources = completionSources(app, () => {
+    composer.refreshMenu();
+    changed();
+  });
+  const composer = createComposer({
+    history,
+    sources,
+    width: () => editorWidth(terminal.size.width),
+    send: (said) => chat.submit(said),
+  });
+  const prompting = createPrompting({ session, isTyping, changed, failed });
+
+  const chat: Chat = {
+    ...{ app, theme, terminal, session, stage, composer, history, status, held: [] },
+    submit: (said) => void dispatch(chat, said).catch(failed).then(changed),
+    open(next) {
+      stage.show(next);
+      session.open(next);
+      if (next.events.length > 0) void stage.loadMarkdown();
+      status.refresh().catch(failed);
+    },
+    quit() {
+      if (quitting) return;
+      quitting = true;
+      prepareToQuit(chat)
+        .then((lines) => lines && finish(lines), failed)
+        .finally(() => {
+          quitting = false;
+        });
+    },
+  };
+
+  if (thread.events.length > 0) await stage.loadMarkdown();
+  session.open(thread);
+  const modelFound = status.findModel();
+  // A key in the environment is known at once; a server that must be asked does not hold up the first frame.
+  await Promise.race([modelFound, new Promise(setImmediate)]);
+  modelFound.then(() => setTimeout(() => status.refresh().catch(failed)), failed);
+  greet(chat);
+
+  const handle = createKeyboard(chat, prompting, compose, changed);
+  return new Promise((resolve) => {
+    finish = resolve;
+    terminal.listen({
+      input(inputs) {
+        for (const input of inputs) handle(input);
+        redraw.now();
+      },
+      redraw: redraw.now,
+      hungUp: () => void outliveHangUp(chat).finally(() => resolve([])),
+    });
+  });
+}
+
+/** Shows the work in this folder that is still open, and offers to take up the latest that a crash cut short. */
+function greet(chat: Chat): void {
+  const { session, stage, app } = chat;
+  const here = session.board
+    .all()
+    .filter(({ state }) => state.header.workspace === app.workspace && !isSettled(state.status));
+  const [latest] = here.sort((one, other) => other.state.updatedAt - one.state.updatedAt);
+  if (!latest) return;
+  if (stage.transcript.empty) {
+    stage.transcript.raise(latest.id);
+    void stage.loadMarkdown();
+  }
+  if (latest.state.status === 'interrupted' && latest.state.waits.size === 0)
+    offerToResume(chat, latest, stage.offer).catch(stage.fail);
+}

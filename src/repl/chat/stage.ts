@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunBoard } from '../../session/run-board.ts';
+import type { Thread } from '../../session/thread.ts';
+import { describeFault } from '../../text/user-error.ts';
+import { safe, wrap } from '../look/cells.ts';
+import type { Theme } from '../look/theme.ts';
+import { createField, type Field } from '../panels/field.ts';
+import { armAfterMs, type Panel } from '../panels/panel.ts';
+import { createPicker, type Picking } from '../panels/picker.ts';
+import type { Selection } from '../terminal/selection.ts';
+import { indented, type Look } from '../transcript/entries.ts';
+import { createTranscript, type Note } from '../transcript/transcript.ts';
+import { createViewport, type Viewport } from '../transcript/viewport.ts';
+
+/** Something long that is read in the transcript's place. */
+export type Pager = Note & { title: string; viewport: Viewport };
+
+export type Stage = ReturnType<typeof createStage>;
+export type StageSetup = {
+  theme: Theme;
+  thread: Thread;
+  board: RunBoard;
+  changed(): void;
+  isTyping(): boolean;
+  typeInField(bytes: string): void;
+};
+
+const flashMs = 2500;
+
+/** What is on the screen, and the ways to put something there. */
+export function createStage({ theme, thread, board, changed, isTyping, typeInField }: StageSetup) {
+  let look: Look = { width: 80, theme, expanded: false };
+  let flashTimer: NodeJS.Timeout | undefined;
+  let loading: Promise<void> | undefined;
+
+  /** Panels opened while one is up wait their turn. */
+  function ask<T>(make: (done: (value?: T) => void) => Panel): Promise<T | undefined> {
+    return new Promise((resolve) => {
+      const panel = make((value) => {
+        stage.panels = stage.panels.filter((other) => other !== panel);
+        resolve(value);
+      });
+      stage.panels.push(panel);
+      changed();
+    });
+  }
+
+  const stage = {
+    transcript: createTranscript(thread, board),
+    viewport: createViewport(),
+    lastKeyAt: 0,
+    panels: [] as Panel[],
+    pager: undefined as Pager | undefined,
+    selection: undefined as Selection | undefined,
+    flashed: undefined as string | undefined,
+
+    get look() {
+      return look;
+    },
+    restyle(change: Partial<Look>): void {
+      look = { ...look, ...change };
+    },
+
+    /** The highlighter is large, so it is loaded when there is first something to read. */
+    loadMarkdown(): Promise<void> {
+      loading ??= import('../transcript/markdown.ts').then(({ createMarkdown }) => {
+        stage.restyle({ markdown: createMarkdown(theme) });
+        changed();
+      });
+      return loading;
+    },
+
+    show(next: Thread): void {
+      Object.assign(stage, { transcript: createTranscript(next, board), viewport: createViewport(), pager: undefined });
+    },
+
+    note(note: Note): void {
+      stage.transcript.note(note);
+      changed();
+    },
+    say(text: string): void {
+      stage.note({ render: ({ width }) => ['', ...indented(wrap(safe(text), width - 2))] });
+    },
+    fail(error: unknown): void {
+      const lines = (width: number) => wrap(safe(describeFault(error)), width - 4);
+      stage.note({
+        render: ({ width }) => [
+          '',
+          ...lines(width).map((line, index) => `  ${index === 0 ? theme.bad(theme.glyphs.failed) : ' '} ${line}`),
+        ],
+      });
+    },
+    /** A few words that go away by themselves. */
+    flash(text: string): void {
+      stage.flashed = text;
+      clearTimeout(flashTimer);
+      flashTimer = setTimeout(() => {
+        stage.flashed = undefined;
+        changed();
+      }, flashMs).unref();
+      changed();
+    },
+    page(title: string, note: Note): void {
+      stage.pager = { ...note, title, viewport: createViewport(!note.live) };
+      changed();
+    },
+
+    pick: <T>(picking: Picking<T>) => ask<T>((done) => createPicker(picking, done)),
+    /** A list that the user did not ask for. It waits until keys meant for something else have stopped. */
+    async offer<T>(picking: Picking<T>): Promise<T | undefined> {
+      do await sleep(armAfterMs);
+      while (performance.now() - stage.lastKeyAt < armAfterMs || isTyping());
+      return stage.pick(picking);
+    },
+    field: (field: Field) => ask<string>((done) => createField(field, typeInField, done)),
+  };
+  return stage;
+}

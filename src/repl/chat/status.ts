@@ -1,0 +1,77 @@
+import { contextLimit, tokensOf } from '../../agent/compaction.ts';
+import type { App } from '../../app/app.ts';
+import type { RunOptions } from '../../engine/events.ts';
+import { isTurn } from '../../engine/run-store.ts';
+import { currentBranch } from '../../repo/git.ts';
+import { optionsFor } from '../../session/jobs.ts';
+import type { Session } from '../../session/session.ts';
+import { historyOf } from '../../session/thread.ts';
+import type { FooterProps } from '../components/footer.tsx';
+
+export type Status = ReturnType<typeof createStatus>;
+
+/** The facts in the footer. Those that take a while are looked up behind the scenes. */
+export function createStatus(app: App, session: Session, changed: () => void) {
+  const { workspace, env, gateway, settings } = app;
+  const folder =
+    env.HOME && `${workspace}/`.startsWith(`${env.HOME}/`) ? `~${workspace.slice(env.HOME.length)}` : workspace;
+  let saved = settings.read();
+  let branch: string | undefined;
+  /** Undefined until looked for; null where there is none. */
+  let model: string | null | undefined;
+  let limit = Infinity;
+  let measured = { events: session.thread.events, length: 0, tokens: 0 };
+
+  async function findModel(): Promise<boolean> {
+    saved = settings.read();
+    model = (await gateway.directory.nameFor(session.options.model)) ?? null;
+    changed();
+    return model !== null;
+  }
+
+  function threadTokens(): number {
+    const { events } = session.thread;
+    if (measured.events !== events || measured.length !== events.length)
+      measured = { events, length: events.length, tokens: tokensOf(historyOf(session.thread)) };
+    return measured.tokens;
+  }
+
+  const options = (): RunOptions => optionsFor(session.options, saved);
+
+  return {
+    get model() {
+      return model;
+    },
+    findModel,
+    options,
+
+    async refresh(): Promise<void> {
+      await findModel();
+      branch = await currentBranch(workspace);
+      changed();
+      // Learning a model's window takes its SDK and a request, which an empty thread has no need of.
+      if (!model || session.thread.events.length === 0) return;
+      limit = await gateway.directory.route(model).then(
+        (route) => contextLimit(route.model),
+        () => limit,
+      );
+      changed();
+    },
+
+    footer(): FooterProps {
+      const { foreground, thread } = session;
+      const { permissions, budgetUsd } = foreground?.state.options ?? options();
+      const last = thread.events.findLast((event) => event.type === 'ended')?.receipt;
+      const live = foreground && isTurn(foreground.id) ? foreground.state.tokens.context : 0;
+      return {
+        folder,
+        branch,
+        model: model === null ? 'no model' : (model ?? ''),
+        mode: permissions,
+        context: Math.ceil((Math.max(live, threadTokens()) / limit) * 100) / 100,
+        spentUsd: foreground?.state.costUsd ?? last?.costUsd ?? 0,
+        budgetUsd: foreground ? budgetUsd : (last?.budgetUsd ?? budgetUsd),
+      };
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { wrap } from '../look/cells.ts';
+import { indented, type Look } from '../transcript/entries.ts';
+import { type Chat, saying } from './chat.ts';
+
+type Offer = { label: string; take(chat: Chat): void };
+
+const sends = (label: string, text = label): Offer => ({ label, take: (chat) => chat.submit(saying(text)) });
+const checks = sends("Run the project's checks", '/workflow run-checks');
+
+const withModel: Offer[] = [
+  sends('Explain this project'),
+  { label: 'Find and fix a bug', take: (chat) => chat.composer.replace('/workflow fix-bug ') },
+  checks,
+];
+const withoutModel: Offer[] = [sends('Connect a model', '/providers'), checks, sends('Show what has changed', '/diff')];
+
+export const offersOf = ({ status }: Chat): Offer[] =>
+  status.model === undefined ? [] : status.model ? withModel : withoutModel;
+
+export const noModelLines = [
+  'No model is connected yet. Type /providers to add a key,',
+  'or set ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama.',
+];
+
+export function welcomeLines(chat: Chat, { width, theme }: Look): string[] {
+  const opening = chat.status.model === null ? noModelLines : ['Ask for anything, or run a job as a workflow.'];
+  const offers = offersOf(chat).map(({ label }, index) => `${theme.accent(theme.bold(String(index + 1)))}  ${label}`);
+  const keys = theme.dim(['/ commands', '@ files', '! shell', '? keys'].join(` ${theme.glyphs.dot} `));
+  return indented(['', ...wrap(opening.join(width > 64 ? '\n' : ' '), width - 2), '', ...offers, '', keys]);
+}

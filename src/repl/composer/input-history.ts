@@ -1,0 +1,39 @@
+import * as z from 'zod/mini';
+import { openDocument } from '../../store/document.ts';
+import { dataPath, type Home } from '../../store/home.ts';
+
+/** What the user has sent, oldest first. */
+export type InputHistory = { entries(): string[]; add(text: string): void };
+
+const schema = z.object({ entries: z._default(z.array(z.string()), () => []) });
+const maxEntries = 1000;
+const maxTotalLength = 250_000;
+
+function withEntry(entries: string[], text: string): string[] {
+  const all = [...entries.filter((entry) => entry !== text), text].slice(-maxEntries);
+  let length = all.reduce((sum, entry) => sum + entry.length, 0);
+  while (length > maxTotalLength && all.length > 1) length -= all.shift()?.length ?? 0;
+  return all;
+}
+
+export function openInputHistory(home: Home, failed: (error: unknown) => void): InputHistory {
+  const document = openDocument(dataPath(home, 'history.json'), 1, schema);
+  let known: string[] | undefined;
+  function entries(): string[] {
+    try {
+      known ??= document.read().entries;
+    } catch (error) {
+      known = [];
+      failed(error);
+    }
+    return known;
+  }
+  return {
+    entries,
+    add(text) {
+      if (text.length > maxTotalLength / 5) return;
+      known = withEntry(entries(), text);
+      document.update((data) => Object.assign(data, { entries: withEntry(data.entries, text) })).catch(failed);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Draft } from '../composer/editor.ts';
+import type { Input } from '../terminal/keys.ts';
+
+export type Choice = { label: string; summary?: string /** A heading to show above it. */; group?: string };
+
+/** What a panel shows in the composer's place. */
+export type PanelView = {
+  title: string;
+  choices?: Choice[];
+  selected?: number;
+  /** Shown in place of the choices where there are none. */
+  empty?: string;
+  /** A line to type on. */
+  draft?: Draft;
+  placeholder?: string;
+  /** A form field. */
+  field?: { id: number; value: string; masked: boolean; onChange(value: string): void };
+  hints: string[];
+};
+
+/** Something that takes the keyboard until it is done. */
+export type Panel = { view(): PanelView; handle(input: Input): void };
+
+/** How long something that appears unasked ignores keys: enough for those already on their way over a slow link. */
+export const armAfterMs = 350;
+
+export const keyOf = (input: Input): string => (input.type === 'key' ? input.name : '');
+
+/** How far a key moves the selection in a list. */
+export function stepOf(name: string): -1 | 0 | 1 {
+  return name === 'up' || name === 'ctrl+p' ? -1 : name === 'down' || name === 'ctrl+n' ? 1 : 0;
+}
+
+export const isCancel = (name: string): boolean => name === 'escape' || name === 'ctrl+c';

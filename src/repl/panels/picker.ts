@@ -1,0 +1,81 @@
+import { createLineEditor } from '../composer/line-editor.ts';
+import { type Choice, isCancel, keyOf, type Panel, stepOf } from './panel.ts';
+
+export type Option<T> = Choice & { value: T };
+
+export type Picking<T> = {
+  title: string;
+  /** A function is a search: it is asked again for each query. */
+  options: Option<T>[] | ((query: string) => Option<T>[]);
+  /** The options are asked for again on each frame, since they change by themselves. */
+  live?: boolean;
+  selected?: number;
+  empty?: string;
+  /** Further keys that move down the list. */
+  also?: string[];
+};
+
+/** A list to choose from: a long one by searching, a short one by number too. */
+export function createPicker<T>(
+  { title, options, live, selected = 0, empty = 'Nothing matches.', also = [] }: Picking<T>,
+  done: (value?: T) => void,
+): Panel {
+  const editor = typeof options === 'function' && !live ? createLineEditor() : undefined;
+  const find = () => (typeof options === 'function' ? options(editor?.draft.text ?? '') : options);
+  let found = find();
+  let searched = '';
+
+  /** Searches once for all the keys of one read. */
+  function current(): Option<T>[] {
+    const query = editor?.draft.text ?? '';
+    if (live || query !== searched) {
+      const chosen = found[selected]?.value;
+      found = find();
+      selected = live
+        ? Math.max(
+            0,
+            found.findIndex(({ value }) => value === chosen),
+          )
+        : 0;
+      searched = query;
+    }
+    return found;
+  }
+
+  return {
+    view() {
+      const choices = current().map((option, index) =>
+        editor ? option : { ...option, label: `${index + 1}. ${option.label}` },
+      );
+      return {
+        title,
+        choices,
+        selected,
+        empty,
+        draft: editor?.draft,
+        placeholder: 'Type to search',
+        hints: ['enter choose', 'esc close'],
+      };
+    },
+    handle(input) {
+      const name = keyOf(input);
+      const by = stepOf(name) || (also.includes(name) ? 1 : 0);
+      if (isCancel(name)) done();
+      else if (by) selected = (selected + by + current().length) % Math.max(1, found.length);
+      else if (name === 'enter' || name === 'tab') done((live ? found : current())[selected]?.value);
+      else if (editor) editor.handle(input);
+      else if (input.type === 'text' && /^[1-9]$/.test(input.text) && found[Number(input.text) - 1])
+        done(found[Number(input.text) - 1]?.value);
+    },
+  };
+}
+
+/** Keeps the options that hold every word of the query, in their own order. */
+export function searchable<T>(options: Option<T>[]): (query: string) => Option<T>[] {
+  return (query) => {
+    const words = query.toLowerCase().split(/\s+/);
+    return options.filter(({ label, summary }) =>
+      words.every((word) => `${label} ${summary ?? ''}`.toLowerCase().includes(word)),
+    );
+  };
+}

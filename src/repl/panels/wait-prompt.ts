@@ -1,0 +1,115 @@
+import type { Wait } from '../../engine/run-state.ts';
+import { formatUsd } from '../../text/amounts.ts';
+import { type Answer, parseUsd } from '../../tools/wait.ts';
+import { emptyDraft } from '../composer/editor.ts';
+import { createLineEditor } from '../composer/line-editor.ts';
+import { keyOf, type Panel, stepOf } from './panel.ts';
+
+/** An option either answers at once, or asks for a line of text first. */
+type Option = { label: string; key?: string } & (
+  | { answer: Answer }
+  | { placeholder: string; read(text: string): Answer | undefined }
+);
+
+function optionsFor({ request }: Wait, span: string): Option[] {
+  const no = (label: string): Option => ({ label, key: 'n', answer: { type: 'reject' } });
+  const yes = (label: string): Option => ({ label, key: 'y', answer: { type: 'approve' } });
+  switch (request.kind) {
+    case 'question':
+      return (request.choices ?? []).map((text) => ({ label: text, answer: { type: 'answer', text } }));
+    case 'uncertain':
+      return [no('No, leave it'), yes('Yes, do it again')];
+    case 'budget':
+      return [
+        yes(`Raise this job's budget to ${formatUsd(request.suggestedUsd)}`),
+        {
+          label: 'Set another amount',
+          placeholder: 'The new budget, in dollars',
+          read: (text) => (parseUsd(text) === undefined ? undefined : { type: 'answer', text }),
+        },
+        no('Stop here'),
+      ];
+    case 'approval': {
+      const always: Option[] =
+        request.grant && !request.standing
+          ? [
+              {
+                label: `Yes, and always in this ${span}: ${request.grant.label}`,
+                key: 'a',
+                answer: { type: 'approve', always: true },
+              },
+            ]
+          : [];
+      const placeholder = 'What should it do instead? Enter alone stops it';
+      return [
+        yes(request.standing ? 'Yes, for this run' : 'Yes, once'),
+        ...always,
+        {
+          label: 'No, and say why',
+          key: 'n',
+          placeholder,
+          read: (text) => ({ type: 'reject', feedback: text || undefined }),
+        },
+      ];
+    }
+  }
+}
+
+/** Puts one wait to the user. `span` is what "always" lasts for. Escape stops the run. */
+export function createWaitPrompt(wait: Wait, span: string, settle: (answer: Answer) => void, stop: () => void): Panel {
+  const options = optionsFor(wait, span);
+  const editor = createLineEditor();
+  const question = wait.request.kind === 'question';
+  let selected = 0;
+  let writing: Extract<Option, { read: unknown }> | undefined;
+
+  function choose(option: Option | undefined): void {
+    if (option && 'answer' in option) settle(option.answer);
+    else writing = option;
+  }
+
+  function submit(): void {
+    const text = editor.draft.text.trim();
+    const answer = writing ? writing.read(text) : question && text ? { type: 'answer' as const, text } : undefined;
+    if (answer) settle(answer);
+    else if (!writing) choose(options[selected]);
+  }
+
+  return {
+    view() {
+      const title = wait.request.reason;
+      if (writing)
+        return { title, draft: editor.draft, placeholder: writing.placeholder, hints: ['enter send', 'esc back'] };
+      if (!question) {
+        const choices = options.map(({ label, key }, index) => ({
+          label: `${index + 1}. ${label}${key ? ` (${key})` : ''}`,
+        }));
+        return { title, choices, selected, hints: ['enter choose', 'tab type', 'esc stop'] };
+      }
+      const typed = editor.draft.text !== '';
+      const placeholder = options.length > 0 ? 'Or type your own answer' : 'Type your answer';
+      return {
+        title,
+        choices: options,
+        selected: typed ? undefined : selected,
+        draft: editor.draft,
+        placeholder,
+        hints: ['enter answer', 'esc stop'],
+      };
+    },
+
+    handle(input) {
+      const name = keyOf(input);
+      if (name === 'enter') submit();
+      else if (name === 'ctrl+c' && editor.draft.text) editor.set(emptyDraft);
+      else if (name === 'escape' || name === 'ctrl+c') {
+        if (!writing) stop();
+        writing = undefined;
+      } else if (stepOf(name) && !writing)
+        selected = (selected + stepOf(name) + options.length) % Math.max(1, options.length);
+      else if (writing || question) editor.handle(input);
+      else if (input.type === 'text')
+        choose(options.find(({ key }, index) => input.text.toLowerCase() === key || input.text === String(index + 1)));
+    },
+  };
+}

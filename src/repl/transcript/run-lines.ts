@@ -1,0 +1,140 @@
+import { type Entry, openCalls } from '../../agent/history.ts';
+import { type Receipt, receiptOf, type StepReceipt } from '../../engine/receipt.ts';
+import { pathOf, type RunState, type StepState } from '../../engine/run-state.ts';
+import type { OpenRun } from '../../session/run-board.ts';
+import { turnStep } from '../../session/turn.ts';
+import { formatDuration } from '../../text/amounts.ts';
+import { headline } from '../../text/clip.ts';
+import type { Tools } from '../../tools/tool.ts';
+import { asText } from '../../workflows/template.ts';
+import { markOf, renderCard } from '../look/card.ts';
+import { safe, wrap } from '../look/cells.ts';
+import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
+import type { Markdown } from './markdown.ts';
+
+/** What changes from frame to frame. */
+export type Moment = { now: number; frame: number; tools: Tools; foreground?: OpenRun };
+
+const streams = new WeakMap<StepState, ReturnType<Markdown['stream']>>();
+
+function titlesOfOpenCalls(transcript: readonly Entry[], tools: Tools): string[] {
+  return openCalls(transcript).map(({ name, args }) => headline((args && tools.get(name)?.title(args)) ?? name));
+}
+
+/** A step's conversation so far, then whatever it is in the middle of. */
+export function stepLines(
+  step: StepState,
+  streaming: string | undefined,
+  look: Look,
+  { frame, tools }: Moment,
+): string[] {
+  const transcript = step.progress?.transcript ?? [];
+  const lines = conversationLines(transcript, look);
+  if (streaming?.trim()) {
+    const stream = streams.get(step) ?? look.markdown?.stream();
+    if (stream) streams.set(step, stream);
+    return lines.concat('', stream ? indented(stream(streaming, look.width - 3)) : proseLines(streaming, look));
+  }
+  if (step.status !== 'running' && step.status !== 'waiting') return lines;
+  const calls = titlesOfOpenCalls(transcript, tools).map((title, index) =>
+    callLine(markOf(index === 0 ? step.status : 'pending', look.theme, frame), title, undefined, look),
+  );
+  const afterCall = transcript.findLast((entry) => entry.role !== 'assistant' || entry.text.trim())?.role === 'tool';
+  return lines.concat(calls.length > 0 && !afterCall ? [''] : [], calls);
+}
+
+export function liveTurnLines(run: OpenRun, look: Look, moment: Moment): string[] {
+  const { state, streaming } = run;
+  const step = state.steps.get(turnStep);
+  if (!step) return [];
+  const lines = stepLines(step, streaming.get(turnStep), look, moment);
+  if (state.status !== 'running' || step.status === 'waiting') return lines.concat(endingLines(receiptOf(state), look));
+  const { theme } = look;
+  const seconds = Math.floor((state.elapsedMs + moment.now - (state.since ?? moment.now)) / 1000);
+  const facts = [step.note, seconds > 0 && formatDuration(seconds * 1000), run === moment.foreground && 'esc to stop'];
+  return lines.concat(
+    '',
+    callLine(
+      markOf('running', theme, moment.frame),
+      'Working',
+      facts.filter(Boolean).join(` ${theme.glyphs.dot} `),
+      look,
+    ),
+  );
+}
+
+/** How a turn ended, where that was not with a reply. */
+export function endingLines({ status, steps: [step] }: Receipt, { theme, width }: Look): string[] {
+  const words: Partial<Record<Receipt['status'], string>> = {
+    done: step?.note,
+    failed: step?.note,
+    stopped: step?.note ?? 'Stopped',
+    interrupted: 'Interrupted. /resume goes on from here.',
+  };
+  const text = words[status];
+  return text
+    ? [
+        '',
+        ...wrap(safe(text), width - 4).map((line, index) => `  ${index === 0 ? markOf(status, theme) : ' '} ${line}`),
+      ]
+    : [];
+}
+
+export function liveCardLines(run: OpenRun, look: Look, moment: Moment): string[] {
+  const { state } = run;
+  const receipt = receiptOf(state, moment.now);
+  describeWork(receipt.steps, undefined, state, run, moment.tools);
+  const dot = ` ${look.theme.glyphs.dot} `;
+  const inFront = ['esc stop', ...(state.waits.size === 0 ? ['ctrl+b background'] : []), 'ctrl+t steps'].join(dot);
+  const hint =
+    state.status === 'interrupted'
+      ? `/resume ${run.id}`
+      : run === moment.foreground
+        ? inFront
+        : `in the background${dot}/activity`;
+  return ['', ...renderCard(receipt, { ...look, hint, frame: moment.frame })];
+}
+
+/** Gives each step at work a note on what it is doing now. */
+function describeWork(
+  steps: StepReceipt[],
+  parent: string | undefined,
+  state: RunState,
+  run: OpenRun,
+  tools: Tools,
+): void {
+  for (const receipt of steps) {
+    if (receipt.status !== 'running' && receipt.status !== 'waiting') continue;
+    const path = pathOf(parent, receipt.id);
+    const transcript = state.steps.get(path)?.progress?.transcript ?? [];
+    const { children } = receipt;
+    const asked = [...state.waits.values()].find((wait) => wait.path === path)?.request.reason;
+    const writing = run.streaming.get(path)?.slice(-300).trim().split('\n').at(-1);
+    const tally =
+      children &&
+      `${children.filter(({ status }) => status === 'done' || status === 'reused').length} of ${children.length}`;
+    receipt.note =
+      asked ??
+      receipt.note ??
+      tally ??
+      titlesOfOpenCalls(transcript, tools)[0] ??
+      writing ??
+      (transcript.length > 0 ? 'thinking' : undefined);
+    if (children) describeWork(children, path, state, run, tools);
+  }
+}
+
+/** The card as it stays, and below it the last step's output where the card does not already say it all. */
+export function receiptLines(receipt: Receipt, look: Look): string[] {
+  const last = receipt.steps.at(-1);
+  const output = last?.status === 'done' || last?.status === 'reused' ? asText(last.output).trim() : '';
+  const said =
+    !output ||
+    receipt.checks.some(({ summary }) => summary === output) ||
+    (output === last?.note && output.length < 24);
+  const below =
+    last?.model || last?.status === 'reused'
+      ? proseLines(output, look)
+      : foldedTo(indented(wrap(safe(output), look.width - 2)), 30, look);
+  return ['', ...renderCard(receipt, look), ...(said ? [] : ['', ...below])];
+}

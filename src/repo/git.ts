@@ -1,0 +1,36 @@
+import type { SimpleGit } from 'simple-git';
+import { UserError } from '../text/user-error.ts';
+
+const maxNewFiles = 200;
+
+async function open(workspace: string): Promise<SimpleGit> {
+  const { simpleGit } = await import('simple-git');
+  return simpleGit(workspace, { config: ['core.quotePath=false'] });
+}
+
+/** Nothing outside a repository, or without git. */
+export async function currentBranch(workspace: string): Promise<string | undefined> {
+  try {
+    const git = await open(workspace);
+    return (await git.raw('branch', '--show-current')).trim() || (await git.revparse(['--short', 'HEAD']));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Everything that is not committed, new files included, as a unified diff. The index is left as it is. */
+export async function uncommittedDiff(workspace: string): Promise<string> {
+  const git = await open(workspace);
+  if (!(await git.checkIsRepo()))
+    throw new UserError('This folder is not in a git repository, so there is nothing to compare it with.');
+  const plain = ['--no-color', '--no-ext-diff', '--no-textconv', '--no-prefix'];
+  const head = (await git.raw('rev-parse', '--verify', '--quiet', 'HEAD')).trim();
+  const changed = head ? await git.raw('diff-index', '--patch', '--relative', ...plain, head, '--') : '';
+  const listed = await git.raw('ls-files', '-z', '--others', '--exclude-standard', ...(head ? [] : ['--cached']));
+  const fresh = listed.split('\0').filter((file) => file && !file.endsWith('/'));
+  const added = await Promise.all(
+    fresh.slice(0, maxNewFiles).map((file) => git.raw('diff', '--no-index', ...plain, '--', '/dev/null', `./${file}`)),
+  );
+  const rest = fresh.length > maxNewFiles ? `diff --git and ${fresh.length - maxNewFiles} more new files\n` : '';
+  return [changed, ...added, rest].join('');
+}
