@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { type CheckKind, type Checks, checkKinds, detectChecks } from '../../repo/detect.ts';
 import { digestSnapshot } from '../../repo/snapshot.ts';
+import { UserError } from '../../text/user-error.ts';
 import { act, Refused } from '../../tools/act.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
+import { type FailingTests, markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
 import { judgeChecks } from '../checks/judge-checks.ts';
 import { type CheckRun, runCheck } from '../checks/run-check.ts';
+import type { Baseline } from '../events.ts';
 import type { StepContext, StepKind, StepResult } from '../step-kind.ts';
 
 const schema = z.strictObject({
@@ -14,6 +18,8 @@ const schema = z.strictObject({
   proves: z.optional(z.string()),
 });
 type Fields = z.infer<typeof schema>;
+type Commands = { frozen: Checks; current: Checks };
+type MarkedBaseline = Baseline & { failingTests?: FailingTests };
 
 /** The project's own checks, run and read by the engine. */
 export const verifyKind: StepKind<Fields> = {
@@ -30,41 +36,60 @@ export const verifyKind: StepKind<Fields> = {
 };
 
 async function verify({ verify: kinds, baseline, proves }: Fields, context: StepContext): Promise<StepResult> {
+  if (baseline) return recordBaseline(kinds, context);
   const { run, actor, scope } = context;
-  const fingerprint = async () => {
-    const snapshot = await actor.snapshots.take(actor.workspace);
-    return snapshot && digestSnapshot(snapshot);
-  };
-  const before = proves === undefined ? undefined : await fingerprint();
-  const runs = await runChecks([...new Set(kinds)], context).catch((error) => {
-    if (baseline && error instanceof Refused && !error.byUser) return [];
-    throw error;
-  });
-  actor.signal.throwIfAborted();
-  const checks = runs.map(({ result }) => result);
-
-  if (baseline) {
-    const failing = runs.filter(({ result }) => result.outcome === 'failed');
-    const note = checks.map(({ summary }) => summary).join('; ') || 'No checks found';
-    const output =
-      failing.length > 0
-        ? ['These checks fail before any edit:', ...failing.map(({ digest }) => digest)].join('\n\n')
-        : `Before any edit: ${note}`;
-    // Taken after the checks, so that what they leave behind is not mistaken for a fix.
-    return { status: 'done', output, note, checks, baseline: { checks, workspace: await fingerprint() } };
+  const { changes } = run;
+  const earlier: MarkedBaseline | undefined = run.baseline;
+  const claim =
+    proves === undefined ? undefined : { text: render(proves, scope), unchanged: await isUnchanged(context) };
+  const rewritten = rewrittenTests(actor.workspace, earlier?.failingTests ?? {});
+  let commands: Commands;
+  try {
+    commands = freezeChecks(context);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // A manifest that an edit has broken is a failed check, which a loop sends back.
+    return { status: 'failed', note: error.message, findings: error.message };
   }
-  const unchanged = run.baseline?.workspace && before ? run.baseline.workspace === before : run.changes.size === 0;
-  const claim = proves === undefined ? undefined : { text: render(proves, scope), unchanged };
-  return {
-    ...judgeChecks({ kinds, runs, baseline: run.baseline?.checks, changed: [...run.changes.keys()], claim }),
-    checks,
-  };
+  const runs = await runChecks(kinds, commands, context);
+  const checks = runs.map(({ result }) => result);
+  return { ...judgeChecks({ kinds, runs, baseline: earlier?.checks, changes, rewritten, claim }), checks };
 }
 
-async function runChecks(kinds: CheckKind[], context: StepContext): Promise<CheckRun[]> {
+async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise<StepResult> {
+  const { snapshots, workspace } = context.actor;
+  const runs = await runChecks(kinds, freezeChecks(context), context).catch((error) => {
+    if (error instanceof Refused && !error.byUser) return [];
+    throw error;
+  });
+  const checks = runs.map(({ result }) => result);
+  const failing = runs.filter(({ result }) => result.outcome === 'failed');
+  const note = checks.map(({ summary }) => summary).join('; ') || 'No checks found';
+  const output =
+    failing.length > 0
+      ? ['These checks fail before any edit:', ...failing.map(({ digest }) => digest)].join('\n\n')
+      : `Before any edit: ${note}`;
+  // Taken after the checks, so that what they leave behind is not mistaken for a fix.
+  const snapshot = await snapshots.take(workspace);
+  const baseline: MarkedBaseline = {
+    checks,
+    workspace: snapshot && digestSnapshot(snapshot),
+    failingTests: markFailingTests(workspace, [...(snapshot?.keys() ?? [])], failing),
+  };
+  return { status: 'done', output, note, checks, baseline };
+}
+
+/** The user's own edit while the run was paused counts as a change. What an earlier round's checks wrote does not. */
+async function isUnchanged({ run, state, actor }: StepContext): Promise<boolean> {
+  const untouched = run.changes.size === 0;
+  if (untouched && state.repeats > 0) return true;
+  const snapshot = run.baseline?.workspace && (await actor.snapshots.take(actor.workspace));
+  return snapshot ? digestSnapshot(snapshot) === run.baseline?.workspace : untouched;
+}
+
+async function runChecks(kinds: CheckKind[], { frozen, current }: Commands, context: StepContext): Promise<CheckRun[]> {
   const { actor, note } = context;
-  const { frozen, current } = freezeChecks(context);
-  const planned = kinds.flatMap((kind) => frozen[kind].map((check) => ({ kind, check })));
+  const planned = [...new Set(kinds)].flatMap((kind) => frozen[kind].map((check) => ({ kind, check })));
   if (planned.length === 0) return [];
   const command = planned.map(({ check }) => check.command).join('\n');
 
@@ -72,8 +97,10 @@ async function runChecks(kinds: CheckKind[], context: StepContext): Promise<Chec
     const runs: CheckRun[] = [];
     for (const { kind, check } of planned) {
       note(check.command);
-      const edited = check.script !== undefined && !current[kind].some(({ script }) => script === check.script);
+      const now = current[kind].find(({ script }) => script === check.script);
+      const edited = check.script !== undefined && !isDeepStrictEqual(now?.calls, check.calls);
       runs.push(await runCheck(kind, check, edited, actor));
+      actor.signal.throwIfAborted();
     }
     return runs;
   }
@@ -87,7 +114,7 @@ async function runChecks(kinds: CheckKind[], context: StepContext): Promise<Chec
 }
 
 /** Commands found at the start hold for the whole run. A kind that had none is frozen when one first appears. */
-function freezeChecks({ run, actor, emit }: StepContext): { frozen: Checks; current: Checks } {
+function freezeChecks({ run, actor, emit }: StepContext): Commands {
   const current = detectChecks(actor.workspace, actor.env);
   const pick = (kind: CheckKind) => (run.checks?.[kind].length ? run.checks[kind] : current[kind]);
   const frozen = { build: pick('build'), test: pick('test'), lint: pick('lint') };

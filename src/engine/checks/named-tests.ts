@@ -1,0 +1,24 @@
+/** Lines that start with "REPRODUCES:" name the tests where there are any; otherwise any mention counts. */
+export function namedIn(text: string): (failure: string) => boolean {
+  const marked = Array.from(text.matchAll(/^[ \t*`>#-]*REPRODUCES\**:\**(.{0,1000})/gm), ([, name = '']) =>
+    name.replace(/^[\s`"'*]+|[\s`"'*.]+$/g, '').toLowerCase(),
+  );
+  const haystack = marked.length > 0 ? marked.join('\n') : text.toLowerCase();
+  return (failure) => {
+    const parts = failure.toLowerCase().split(/::| [>›] /);
+    const leaf = parts.at(-1) ?? '';
+    const short = /^(\w+)(?: \(|\[|\/)/.exec(leaf)?.[1] ?? leaf;
+    // Tape names a failure after its assertion, below the name of the test.
+    const test = /^should /.test(leaf) ? parts.at(-2) : undefined;
+    return (
+      hasWords(haystack, short) ||
+      (test !== undefined && hasWords(haystack, test)) ||
+      marked.some((name) => name !== 'none' && hasWords(failure.toLowerCase(), name))
+    );
+  };
+}
+
+function hasWords(text: string, words: string): boolean {
+  if (words === '' || !text.includes(words)) return false;
+  return new RegExp(`(?<!\\w)${words.replace(/[^\w\s]/g, '\\$&')}(?!\\w)`).test(text);
+}
