@@ -1,4 +1,16 @@
-import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import {
+  Composer,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+} from 'yaml';
 import type { KeyPath } from '../text/schema-issues.ts';
 import { UserError } from '../text/user-error.ts';
 
@@ -9,30 +21,44 @@ const maxAliases = 5000;
 const maxExpandedSize = 16 * 2 ** 20;
 const maxDepth = 64;
 
-export function parseYaml(text: string, file: string, firstLine = 1): YamlSource {
+/** Below any of `textKeys`, a number that would not print as it was written, such as 1.10 or 007, stays text. */
+export function parseYaml(text: string, file: string, firstLine = 1, textKeys: string[] = []): YamlSource {
   const lines = new LineCounter();
-  // The library's own check for repeated keys is quadratic, and it finds each alias by walking the whole file.
-  const document = parseDocument(text, { lineCounter: lines, uniqueKeys: false, prettyErrors: false });
   const lineAt = (offset: number) => Math.max(1, lines.linePos(offset).line) + firstLine - 1;
   const refuse = (offset: number | undefined, reason: string) =>
     new UserError(`${file}:${lineAt(offset ?? 0)}: ${reason}`);
 
+  const tooDeep = (offset?: number) => refuse(offset, `the file is nested more than ${maxDepth} levels deep.`);
+
+  // Watched as it is parsed, since megabytes of open brackets would take seconds and then overflow the stack.
+  function* tokens() {
+    const parser = new Parser(lines.addNewLine);
+    lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > maxDepth * 2) throw tooDeep(parser.offset);
+    }
+    yield* parser.end();
+  }
+
+  // The library's own check for repeated keys is quadratic, and it finds each alias by walking the whole file.
+  const [document, second] = new Composer({ uniqueKeys: false }).compose(tokens(), true, text.length);
+  if (!document || second) throw refuse(second?.range[0], 'the file must hold one YAML document.');
   const [error] = document.errors;
   if (error) {
     const line = text.split('\n')[lines.linePos(error.pos[0]).line - 1] ?? '';
     const hint = /\{\{|: .*: /.test(line) ? ' Put quotes around text that starts with "{{" or contains ": ".' : '';
-    const cause = error.code === 'MULTIPLE_DOCS' ? 'the file holds more than one document' : error.message;
-    throw refuse(error.pos[0], `this is not valid YAML: ${cause}.${hint}`);
+    throw refuse(error.pos[0], `this is not valid YAML: ${error.message}.${hint}`);
   }
 
   const anchors = new Map<string, { value: unknown; size: number }>();
   let aliases = 0;
   let size = 0;
 
-  function build(node: unknown, depth: number): unknown {
+  function build(node: unknown, depth: number, asWritten = false): unknown {
     if (!isNode(node)) return null;
     const at = node.range?.[0];
-    if (depth > maxDepth) throw refuse(at, `the file is nested more than ${maxDepth} levels deep.`);
+    if (depth > maxDepth) throw tooDeep(at);
     if (isAlias(node)) {
       const target = anchors.get(node.source);
       if (!target) throw refuse(at, `the alias *${node.source} has no finished anchor before it.`);
@@ -45,8 +71,10 @@ export function parseYaml(text: string, file: string, firstLine = 1): YamlSource
     const sizeBefore = size;
     size += isScalar(node) ? String(node.value).length + 8 : 8;
     let value: unknown;
-    if (isScalar(node)) value = node.value;
-    else if (isSeq(node)) value = node.items.map((item) => build(item, depth + 1));
+    if (isScalar(node)) {
+      const respelled = typeof node.value === 'number' && String(node.value) !== node.source;
+      value = asWritten && respelled ? node.source : node.value;
+    } else if (isSeq(node)) value = node.items.map((item) => build(item, depth + 1, asWritten));
     else {
       const own = new Map<string, unknown>();
       const merged: [string, unknown][] = [];
@@ -54,7 +82,7 @@ export function parseYaml(text: string, file: string, firstLine = 1): YamlSource
         if (isCollection(pair.key)) throw refuse(at, 'a value that starts with "{{" needs quotes around it.');
         const key = String(build(pair.key, depth + 1));
         if (own.has(key)) throw refuse((pair.key as Node).range?.[0], `the key "${key}" is given twice.`);
-        const item = build(pair.value, depth + 1);
+        const item = build(pair.value, depth + 1, asWritten || textKeys.includes(key));
         if (key === '<<')
           merged.unshift(
             ...[item]

@@ -4,23 +4,51 @@ import { type Placeholder, parseTemplate } from './template.ts';
 /** Stands for a placeholder while the script is scanned. No script can hold it. */
 const hole = '\0';
 
-type Frame = { kind: 'code' | 'single' | 'ansi' | 'double' | 'arithmetic' | 'document'; closer?: string };
-type HereDocument = { delimiter: string; literal: boolean; indented: boolean };
+type Kind = 'code' | 'single' | 'ansi' | 'double' | 'parameter' | 'arithmetic' | 'document';
+/** One level of nesting. The patterns are sticky. */
+type Frame = { kind: Kind; opener?: RegExp; closer?: RegExp };
+type HereDocument = { delimiter: string; name: string; literal: boolean; indented: boolean };
 
-const openers: [string, Frame][] = [
-  ['$((', { kind: 'arithmetic', closer: '))' }],
-  ['$[', { kind: 'arithmetic', closer: ']' }],
-  ['$(', { kind: 'code', closer: ')' }],
-  ['`', { kind: 'code', closer: '`' }],
+const expansions: Frame[] = [
+  { kind: 'arithmetic', opener: /\$\(\(/y, closer: /\)\)/y },
+  { kind: 'arithmetic', opener: /\$\[/y, closer: /]/y },
+  { kind: 'code', opener: /\$\(/y, closer: /\)/y },
+  // An offset and a subscript are expressions too.
+  { kind: 'arithmetic', opener: /\$\{[\w@*]+(?:\[[@*]])?:(?![-=?+])/y, closer: /}/y },
+  { kind: 'parameter', opener: /\$\{[#!]?\w*/y, closer: /}/y },
 ];
-const codeOpeners: [string, Frame][] = [
-  ...openers,
-  ['((', { kind: 'arithmetic', closer: '))' }],
-  ['(', { kind: 'code', closer: ')' }],
-  ["$'", { kind: 'ansi', closer: "'" }],
-  ["'", { kind: 'single', closer: "'" }],
-  ['"', { kind: 'double', closer: '"' }],
+const subscript: Frame = { kind: 'arithmetic', opener: /(?<=\$\{[#!]?\w+)\[/y, closer: /]/y };
+const double: Frame = { kind: 'double', opener: /"/y, closer: /"/y };
+const quotes: Frame[] = [
+  { kind: 'ansi', opener: /\$'/y, closer: /'/y },
+  { kind: 'single', opener: /'/y, closer: /'/y },
+  double,
 ];
+const condition: Frame = { kind: 'code', opener: /\[\[(?=\s)/y, closer: /(?<=\s)]]/y };
+const compounds: Frame[] = [
+  condition,
+  { kind: 'arithmetic', opener: /\(\(/y, closer: /\)\)/y },
+  { kind: 'code', opener: /\(/y, closer: /\)/y },
+  // The brackets that end its patterns close nothing.
+  {
+    kind: 'code',
+    opener: /case(?<=(?:^|[\n;&|(){]|\b(?:then|do|else))\s*case)\s/y,
+    closer: /esac(?<=[\n;&]\s*esac)\b/y,
+  },
+];
+const framesWithin: Record<Kind, Frame[]> = {
+  code: [...expansions, ...quotes, ...compounds],
+  single: [],
+  ansi: [],
+  double: expansions,
+  document: expansions,
+  parameter: [subscript, ...expansions, ...quotes],
+  arithmetic: [...expansions, { kind: 'arithmetic', opener: /\(/y, closer: /\)/y }],
+};
+
+const compared = /(?<=\s-(?:eq|ne|lt|le|gt|ge)\s+\S*)\0|\0\S*\s+-(?:eq|ne|lt|le|gt|ge)\s/y;
+const documentStart = /<<(-?)[ \t]*((?:'[^'\0]*'|"[^"\0]*"|\\[^\0]|[^\s;&|<>()'"\\\0])+)/y;
+const escaped = (text: string) => text.replace(/[\\$`]/g, '\\$&');
 
 /** `numeric` holds the placeholders that bash would evaluate as expressions, which must be numbers. */
 export type ShellTemplate = { script: string; placeholders: Placeholder[]; numeric: Set<Placeholder> };
@@ -37,11 +65,11 @@ export function compileShell(text: string): ShellTemplate {
   const numeric = new Set<Placeholder>();
   let holes = 0;
 
-  function reference(kind: Frame['kind'], compared: boolean): string {
+  function reference(kind: Kind, evaluated: boolean): string {
     const placeholder = placeholders[holes++];
-    if (placeholder && (kind === 'arithmetic' || compared)) numeric.add(placeholder);
+    if (placeholder && evaluated) numeric.add(placeholder);
     const variable = `\${weft_${holes}}`;
-    if (kind === 'code') return `"${variable}"`;
+    if (kind === 'code' || kind === 'parameter') return `"${variable}"`;
     if (kind === 'single') return `'"${variable}"'`;
     return kind === 'ansi' ? `'"${variable}"$'` : variable;
   }
@@ -51,68 +79,82 @@ export function compileShell(text: string): ShellTemplate {
     const documents: HereDocument[] = [];
     let script = '';
     let at = 0;
-    const take = (length: number) => {
-      script += input.slice(at, at + length);
+    /** Where a `#` would be in the middle of a word, whatever stands before it. */
+    let withinWord = -1;
+    const put = (replacement: string, length: number) => {
+      script += replacement;
       at += length;
     };
-    const ahead = (pattern: RegExp) => {
-      pattern.lastIndex = at;
-      return pattern.exec(input);
+    const take = (length: number) => put(input.slice(at, at + length), length);
+    const ahead = (pattern?: RegExp) => {
+      if (pattern) pattern.lastIndex = at;
+      return pattern?.exec(input)?.[0] ?? '';
     };
 
-    function takeDocument({ delimiter, literal, indented }: HereDocument): void {
+    /** A quoted here-document expands nothing, so it is rewritten as an unquoted one with its text escaped. */
+    function openDocument(start: string): void {
+      const [, dash = '', word = ''] = /^<<(-?)\s*(.*)/s.exec(start) ?? [];
+      const delimiter = word.replace(/'([^']*)'|"([^"]*)"|\\(.)/gs, '$1$2$3');
+      const name = /^\w+$/.test(delimiter) ? delimiter : `weft_end_${at}`;
+      documents.push({ delimiter, name, literal: delimiter !== word, indented: dash === '-' });
+      put(`<<${dash}${name}`, start.length);
+    }
+
+    function takeDocument({ delimiter, name, literal, indented }: HereDocument): void {
+      const nextLine = () => ahead(/[^\n]*\n?/y);
       let body = '';
-      for (let line = ahead(/.*\n?/y)?.[0]; line; line = ahead(/.*\n?/y)?.[0]) {
+      for (let line = nextLine(); line; line = nextLine()) {
         if ((indented ? line.replace(/^\t+/, '') : line).replace(/\n$/, '') === delimiter) break;
         body += line;
         at += line.length;
       }
-      script += scan(literal ? body.replace(/[\\$`]/g, '\\$&') : body, { kind: 'document' });
-      take(ahead(/.*\n?/y)?.[0].length ?? 0);
+      const end = nextLine();
+      put(scan(literal ? escaped(body) : body, { kind: 'document' }) + (end && `${name}\n`), end.length);
+    }
+
+    /** Bash takes one layer of backslashes off the text between backticks before it reads it. */
+    function takeBackticks(whole: string, kind: Kind): void {
+      const inner = whole.slice(1, -1).replace(kind === 'double' ? /\\([\\$`"])/g : /\\([\\$`])/g, '$1');
+      put(`\`${escaped(scan(inner, { kind: 'code' }))}\``, whole.length);
+    }
+
+    function frameOpening(kind: Kind): Frame | undefined {
+      const frame = framesWithin[kind].find(({ opener }) => ahead(opener));
+      if (kind !== 'parameter' || frame?.kind !== 'single') return frame;
+      // In "${name:-it's}" the apostrophe is only a character.
+      const quoted = frames.findLast((each) => each.kind !== 'parameter')?.kind !== 'code';
+      return quoted ? undefined : frame;
     }
 
     while (at < input.length) {
-      const { kind, closer } = frames.at(-1) ?? outermost;
+      const { kind, opener, closer } = frames.at(-1) ?? outermost;
       const character = input[at];
-      const opener =
-        kind === 'single' || kind === 'ansi'
-          ? undefined
-          : (kind === 'code' ? codeOpeners : openers).find(([start]) => input.startsWith(start, at));
-      const document = kind === 'code' && character === '<' && ahead(/<<(-?)[ \t]*(?:'(\w+)'|"(\w+)"|\\(\w+)|(\w+))/y);
+      const expands = kind !== 'single' && kind !== 'ansi';
+      const frame = frameOpening(kind);
+      const backticks = expands && ahead(/`(?:\\.|[^\\`])*`/sy);
+      const document = kind === 'code' && ahead(documentStart);
       if (character === hole) {
-        const comparison = / -(?:eq|ne|lt|le|gt|ge) /.source;
-        const compared =
-          new RegExp(`${comparison}+"?$`).test(input.slice(Math.max(0, at - 12), at)) ||
-          ahead(new RegExp(`\\0"? *${comparison}`, 'y'));
-        // A dollar sign straight before the reference would change its meaning.
-        if (script.endsWith('$') && !script.endsWith('\\$') && kind !== 'single' && kind !== 'ansi')
-          script = `${script.slice(0, -1)}\\$`;
-        script += reference(kind, Boolean(compared));
-        at++;
-      } else if (character === '\\' && kind !== 'single') {
-        if (input[at + 1] === hole) script += '\\';
-        take(input[at + 1] === hole ? 1 : 2);
-      } else if (closer && input.startsWith(closer, at)) {
+        const inCondition = frames.findLast((each) => each.kind === 'code') === condition;
+        put(reference(kind, kind === 'arithmetic' || (inCondition && ahead(compared) !== '')), 1);
+      } else if ((character === '\\' && kind !== 'single') || (expands && ahead(/\$\$/y))) {
+        take(2);
+        withinWord = at;
+      } else if (expands && ahead(/\$\0/y)) put('\\$', 1);
+      else if (ahead(closer)) {
         frames.pop();
-        take(closer.length);
-      } else if (opener) {
-        frames.push(opener[1]);
-        take(opener[0].length);
-      } else if (kind === 'arithmetic' && character === '(') {
-        frames.push({ kind, closer: ')' });
-        take(1);
-      } else if (kind === 'code' && character === '#' && /^[\s;&|(]?$/.test(input[at - 1] ?? '')) {
-        const comment = ahead(/.*/y)?.[0] ?? '';
+        take(ahead(closer).length);
+        if (opener?.source.startsWith('\\$')) withinWord = at;
+      } else if (frame) {
+        frames.push(frame);
+        take(ahead(frame.opener).length);
+      } else if (backticks) takeBackticks(backticks, kind);
+      else if (kind === 'code' && at !== withinWord && ahead(/(?<![^\s;&|()])#/y)) {
+        const comment = ahead(/[^\n]*/y);
         holes += comment.split(hole).length - 1;
         at += comment.length;
       } else if (kind === 'code' && input.startsWith('<<<', at)) take(3);
-      else if (document) {
-        // A quoted here-document expands nothing, so it is rewritten as an unquoted one with its text escaped.
-        const delimiter = document.slice(2).find(Boolean) ?? '';
-        documents.push({ delimiter, literal: !document[5], indented: document[1] === '-' });
-        script += `<<${document[1]}${delimiter}`;
-        at += document[0].length;
-      } else {
+      else if (document) openDocument(document);
+      else {
         take(1);
         if (character === '\n' && kind === 'code') for (const each of documents.splice(0)) takeDocument(each);
       }

@@ -17,7 +17,7 @@ const maxReported = 10;
 
 /** The one validator, for built-in workflows and the user's alike. It refuses with file, line and reason. */
 export function parseWorkflow(text: string, file: string, vocabulary: Vocabulary): ParsedWorkflow {
-  const source = parseYaml(text, file);
+  const source = parseYaml(text, file, 1, ['inputs', 'with', 'choices']);
   function refuse(problems: Problem[]): UserError {
     const lines = problems.slice(0, maxReported).map(({ path, reason, needle, advice }) => {
       return `${file}:${source.lineOf(path, needle)}: ${reason}${/[.?]$/.test(reason) ? '' : '.'}${advice?.() ?? ''}`;
