@@ -14,13 +14,13 @@ export type Admission = {
 
 type Waiter = { ticket: Ticket; admit(entered: boolean): void };
 
-export function createAdmission(jobs: number): Admission {
+export function createAdmission(jobs: () => number): Admission {
   const holders = new Set<Ticket>();
   let queue: Waiter[] = [];
   let head = 0;
   /** Those whose turn has come but whose claims are taken. */
   let blocked: Waiter[] = [];
-  let free = jobs;
+  let taken = 0;
   let closed = false;
 
   function clashes({ claims, lenders }: Ticket): boolean {
@@ -30,16 +30,16 @@ export function createAdmission(jobs: number): Admission {
   }
 
   function take(ticket: Ticket): boolean {
-    if ((ticket.slot && free === 0) || clashes(ticket)) return false;
-    if (ticket.slot) free--;
+    if ((ticket.slot && taken >= jobs()) || clashes(ticket)) return false;
+    if (ticket.slot) taken++;
     if (ticket.claims.length > 0) holders.add(ticket);
     return true;
   }
 
   function tryAdmit({ ticket, admit }: Waiter): boolean {
-    const taken = take(ticket);
-    if (taken) admit(true);
-    return taken;
+    const entered = take(ticket);
+    if (entered) admit(true);
+    return entered;
   }
 
   return {
@@ -49,10 +49,10 @@ export function createAdmission(jobs: number): Admission {
     },
 
     leave(ticket) {
-      if (ticket.slot) free++;
+      if (ticket.slot) taken--;
       holders.delete(ticket);
       if (blocked.length > 0) blocked = blocked.filter((waiter) => !tryAdmit(waiter));
-      while (free > 0 && head < queue.length) {
+      while (taken < jobs() && head < queue.length) {
         const waiter = queue[head++];
         if (waiter && !tryAdmit(waiter)) blocked.push(waiter);
       }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Directory } from '../gateway/directory.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Answer } from '../tools/wait.ts';
-import type { RunOptions } from './events.ts';
+import type { RunEvent, RunOptions } from './events.ts';
 import { type FollowedRun, followRun } from './follow-run.ts';
 import type { Engine } from './live-run.ts';
 import { continueRun, type OwnedRun } from './own-run.ts';
@@ -35,14 +35,23 @@ export async function settleRun(
   engine: Engine,
   directory: Directory,
   id: string,
-  answer: Answer,
+  given: Answer,
   waitId?: string,
   options?: Partial<RunOptions>,
 ): Promise<OwnedRun | RunState> {
   const followed = requireRun(id, followRun(engine.home, id));
-  const wait = chooseWait(followed.state, answer, waitId).id;
-  const settled = () => !followed.state.waits.has(wait);
-  const taken = await askOwnerOr(engine, followed, { type: 'settle', id: wait, answer }, settled, () =>
+  const { id: wait, path, request } = chooseWait(followed.state, given, waitId);
+  // A cap that is named with the approval stands in place of the suggested one.
+  const cap = request.kind === 'budget' && given.type === 'approve' ? options?.budgetUsd : undefined;
+  const answer: Answer = cap === undefined ? given : { type: 'answer', text: cap.toFixed(8) };
+  let recorded: Answer | undefined;
+  // A step that is taken up again withdraws its wait for a moment, so the wait's absence proves nothing.
+  const settled = (events: RunEvent[]) =>
+    events.some((event) => {
+      if (event.type === 'wait.settled' && event.id === wait) recorded = event.answer;
+      return recorded || (event.type === 'step.finished' && event.path === path);
+    });
+  const taken = await askOwnerOr(engine, followed, { type: 'settle', id: wait, answer, options }, settled, () =>
     continueRun(engine, id, {
       options,
       async prepare(state) {
@@ -52,8 +61,12 @@ export async function settleRun(
       settle: { id: wait, answer },
     }),
   );
+  if (!taken && (recorded?.type !== answer.type || textOf(recorded) !== textOf(answer)))
+    throw new UserError(`Run ${id} had moved on before this reached it. See: weft show ${id}`);
   return taken ?? followed.state;
 }
+
+const textOf = (answer: Answer) => (answer.type === 'answer' ? answer.text : undefined);
 
 export async function stopRun(engine: Engine, id: string): Promise<RunState> {
   const followed = requireRun(id, followRun(engine.home, id));
@@ -68,12 +81,14 @@ async function askOwnerOr(
   engine: Engine,
   followed: FollowedRun,
   request: RunRequest,
-  done: () => boolean,
+  done: (latest: RunEvent[]) => boolean,
   takeOver: () => Promise<OwnedRun>,
 ): Promise<OwnedRun | undefined> {
   const { id } = followed.state.header;
   const deadline = Date.now() + ownerPatienceMs;
-  for (let asked = false; !done(); followed.catchUp()) {
+  let asked = false;
+  for (let latest: RunEvent[] = []; !done(latest); latest = followed.catchUp()) {
+    if (latest.some(({ type }) => type === 'run.started' || type === 'wait.opened')) asked = false;
     if (Date.now() > deadline)
       throw new UserError(`The process that owns run ${id} does not respond. Is it suspended?`);
     if (!followed.owned) {

@@ -76,13 +76,17 @@ export async function continueRun(
     await prepare?.(state);
     return drive(engine, state, continueJournal(journalFile(home, id), end), (run) => {
       run.emit({ type: 'run.started', retry });
-      if (Object.keys(options).length > 0) run.emit({ type: 'run.configured', options });
+      configure(run, options);
       if (settle) run.waits.settle(settle.id, settle.answer);
     });
   } catch (error) {
     disownRun(home, id, settled);
     throw error;
   }
+}
+
+function configure(run: LiveRun, options: Partial<RunOptions> = {}): void {
+  if (Object.keys(options).length > 0) run.emit({ type: 'run.configured', options });
 }
 
 function drive(
@@ -132,7 +136,7 @@ function drive(
     engine,
     state,
     root: new Execution(undefined, Infinity, parkIfIdle),
-    admission: createAdmission(state.options.jobs),
+    admission: createAdmission(() => state.options.jobs),
     allowance: createAllowance(() => state.options.budgetUsd - state.costUsd),
     waits: createWaits(state, emit),
     reusable: new Map(),
@@ -159,7 +163,10 @@ function drive(
     journal.flush();
     for (const request of takeRequests(engine.home, id)) {
       if (request.type === 'stop') halt('stopped');
-      else run.waits.settle(request.id, request.answer);
+      else if (state.waits.has(request.id)) {
+        configure(run, request.options);
+        run.waits.settle(request.id, request.answer);
+      }
     }
   }
 
@@ -201,7 +208,7 @@ function drive(
     },
     stop: () => halt('stopped'),
     settle: (wait, answer) => whileOwned(() => run.waits.settle(wait, answer)),
-    configure: (options) => whileOwned(() => emit({ type: 'run.configured', options })),
+    configure: (options) => whileOwned(() => configure(run, options)),
     steering: run.steering,
     setAttended(value) {
       attended = value;

@@ -60,10 +60,10 @@ export async function conditionsOf(
   actor: Actor,
 ): Promise<Observation[] | undefined> {
   if (!progress) return [];
-  const { changes } = progress;
-  const conditions: Observation[] = [...changes].map(([path, { after }]) => ({ of: 'file', path, fingerprint: after }));
+  const { changes, written } = progress;
+  const conditions: Observation[] = [...written].map(([path, fingerprint]) => ({ of: 'file', path, fingerprint }));
   for (const observation of new Map(progress.observed.map((each) => [JSON.stringify(each), each])).values()) {
-    if (observation.of === 'file' && changes.has(observation.path)) continue;
+    if (observation.of === 'file' && written.has(observation.path)) continue;
     const asSeen = observation.of === 'file' || (observation.of === 'call' && changes.size === 0);
     const condition = asSeen ? observation : await observeAgain(observation, tools, actor);
     if (!condition) return undefined;

@@ -1,10 +1,5 @@
-import { endsOnVerdict } from '../agent/final-answer.ts';
-import { count } from '../text/amounts.ts';
-import { headline } from '../text/clip.ts';
 import { buildGraph } from '../workflows/graph.ts';
-import { asText } from '../workflows/template.ts';
-import type { Step } from '../workflows/workflow.ts';
-import type { StepOutcome } from './events.ts';
+import { judge } from './judge.ts';
 import type { LiveRun } from './live-run.ts';
 import { pathOf, type StepState, stepAt } from './run-state.ts';
 import { type Finished, type Lineage, runStep, type StepJob } from './run-step.ts';
@@ -92,9 +87,9 @@ export function runGraph(run: LiveRun, children: Child[], shared: SharedScope, l
     }
 
     function finish(index: number, result: Finished): void {
-      const { path, repeats } = at(states, index);
+      const { path } = at(states, index);
       const step = at(steps, index);
-      const { outcome, findings } = judge(step, result, repeats);
+      const { outcome, findings } = judge(step, result, at(states, index));
       if (findings === undefined || !step.loop) {
         run.emit({ type: 'step.finished', path, ...outcome });
         if (!lineage.execution.halt) follow(after(index));
@@ -124,38 +119,3 @@ export function runGraph(run: LiveRun, children: Child[], shared: SharedScope, l
 
 const halted = (signal: AbortSignal) =>
   new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));
-
-/** What a result comes to under the step's `optional` and `loop`. With `findings`, the loop goes back. */
-function judge(
-  { optional, loop }: Step,
-  result: Finished,
-  repeats: number,
-): { outcome: StepOutcome; findings?: string } {
-  const { status, findings: failedCheck, ...rest } = result;
-  if (status === 'unable') return { outcome: { ...rest, status: optional ? 'untested' : 'failed' } };
-  const outcome = { ...rest, status };
-  if (!loop) return { outcome };
-  const text = asText(result.output);
-  const unapproved = (status === 'done' || status === 'reused') && loop.until && !approves(result.output, loop.until);
-  const findings = unapproved ? text : failedCheck;
-  if (findings === undefined) return { outcome };
-  if (repeats < loop.max) return { outcome, findings };
-  const open = unapproved ? `No ${loop.until}` : 'Still failing';
-  return {
-    outcome: {
-      ...outcome,
-      reuse: undefined,
-      status: 'failed',
-      note: `${open} after ${count(repeats + 1, 'round')}: ${result.note ?? headline(text)}`,
-    },
-  };
-}
-
-/** A structured answer gives its verdict in a field of that name; the branches or items of a fan-out must all agree. */
-function approves(output: unknown, marker: string): boolean {
-  if (typeof output === 'string') return endsOnVerdict(output, marker);
-  if (typeof output !== 'object' || output === null) return false;
-  return 'verdict' in output
-    ? approves(output.verdict, marker)
-    : Object.values(output).every((part) => approves(part, marker));
-}

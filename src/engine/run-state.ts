@@ -19,6 +19,8 @@ export type Progress = {
   waits: Map<string, Wait>;
   intents: Map<string, { changes?: FileChanges; times: number }>;
   observed: Observation[];
+  /** How it left each file that it wrote, even one that was already so. */
+  written: Map<string, FileChange['after']>;
   changes: Map<string, FileChange>;
 };
 
@@ -107,7 +109,14 @@ export function stepAt(state: RunState, path: string): StepState {
 }
 
 export function progressOf(step: StepState): Progress {
-  step.progress ??= { transcript: [], waits: new Map(), intents: new Map(), observed: [], changes: new Map() };
+  step.progress ??= {
+    transcript: [],
+    waits: new Map(),
+    intents: new Map(),
+    observed: [],
+    written: new Map(),
+    changes: new Map(),
+  };
   return step.progress;
 }
 
@@ -188,6 +197,7 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
     }
     case 'step.touched':
       if (event.observed) progressOf(step).observed.push(event.observed);
+      for (const [path, { after }] of Object.entries(event.changes ?? {})) progressOf(step).written.set(path, after);
       if (event.changes)
         for (const total of [state.changes, progressOf(step).changes]) addChanges(total, event.changes);
       break;
@@ -220,6 +230,9 @@ function finish(state: RunState, step: StepState, outcome: StepOutcome, at: numb
   step.status = outcome.status;
   step.outcome = outcome;
   step.note = outcome.note;
+  // A parent that was cut short leaves children that never began.
+  for (const child of step.children.map((path) => stepAt(state, path)))
+    if (child.status === 'pending') finish(state, child, { status: 'skipped' }, at);
 }
 
 function settle(state: RunState, id: string, answer: Answer, at: number): void {

@@ -67,17 +67,25 @@ export async function runStep(job: StepJob): Promise<void> {
   let release: (() => Promise<void>) | undefined;
   let waiting = 0;
 
+  function lendSlot(): void {
+    if (holdsSlot) admission.leave(slotOnly);
+    holdsSlot = false;
+  }
+
+  async function regainSlot(): Promise<void> {
+    if (ticket.slot && !holdsSlot && !execution.halt) holdsSlot = await admission.enter(slotOnly);
+  }
+
   async function idly<T>(promise: Promise<T>): Promise<T> {
     if (waiting++ === 0) {
-      if (holdsSlot) admission.leave(slotOnly);
-      holdsSlot = false;
+      lendSlot();
       execution.rest();
     }
     try {
       return await promise;
     } finally {
       if (--waiting === 0) {
-        if (ticket.slot && !execution.halt) holdsSlot = await admission.enter(slotOnly);
+        await regainSlot();
         execution.work();
       }
     }
@@ -89,12 +97,14 @@ export async function runStep(job: StepJob): Promise<void> {
   try {
     if (execution.halt || run.leaving) return;
     if (claims.length > 0 && !lineage.bounds) {
-      const heldBy = (other: string) =>
+      const heldBy = (other: string) => {
+        lendSlot();
         run.emit({
           type: 'step.noted',
           path: state.path,
           note: `Waiting for run ${other}, which is using the same files`,
         });
+      };
       release = await claimAcrossRuns(
         engine.home,
         { run: id, step: state.path, paths: claims },
@@ -104,7 +114,8 @@ export async function runStep(job: StepJob): Promise<void> {
         if (!execution.halt) throw error;
         return undefined;
       });
-      if (execution.halt) return;
+      await regainSlot();
+      if (execution.halt || run.leaving) return;
     }
     run.emit({ type: 'step.started', path: state.path });
     execution.work();

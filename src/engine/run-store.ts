@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { ifPresent, listFolder, makePrivateFolder } from '../store/files.ts';
@@ -9,11 +9,12 @@ import { withLock } from '../store/lock.ts';
 import { isAlive, markOf, type ProcessMark } from '../store/process-mark.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Answer } from '../tools/wait.ts';
-import { journalVersion, type RunEvent, type RunHeader } from './events.ts';
+import { journalVersion, type RunEvent, type RunHeader, type RunOptions } from './events.ts';
 import { applyEvent, initialState, type RunState, stopClocks } from './run-state.ts';
 
 /** What another process may ask of a run's owner. */
-export type RunRequest = { type: 'stop' } | { type: 'settle'; id: string; answer: Answer };
+export type RunRequest =
+  { type: 'stop' } | { type: 'settle'; id: string; answer: Answer; options?: Partial<RunOptions> };
 
 /** A turn of plain chat is a run too, kept apart so that it does not fill the history. */
 export const isTurn = (id: string): boolean => id.startsWith('t-');
@@ -91,11 +92,10 @@ export function ownRun(home: Home, id: string): Promise<void> {
 }
 
 export function disownRun(home: Home, id: string, settled: boolean): void {
-  rmSync(settled ? openFolder(home, id) : join(openFolder(home, id), 'owner'), {
-    recursive: true,
-    force: true,
-    maxRetries: 3,
-  });
+  // Moved away in one step, or the folder of a new owner could be deleted with it.
+  const gone = settled ? dataPath(home, `closed-${newId()}`) : join(openFolder(home, id), 'owner');
+  if (settled) ifPresent(() => renameSync(openFolder(home, id), gone));
+  rmSync(gone, { recursive: true, force: true, maxRetries: 3 });
 }
 
 export function leaveRequest(home: Home, id: string, request: RunRequest): void {

@@ -96,7 +96,7 @@ export function branchesKind({ roles, tools }: AgentKit): StepKind<Fields> {
         const finished = await context.runChildren(children);
         return resultOfChildren(
           finished,
-          Object.fromEntries(finished.map((child) => [child.id, child.outcome?.output])),
+          Object.fromEntries(finished.map((child) => [child.id, child.outcome?.output ?? null])),
         );
       },
     }),

@@ -54,7 +54,7 @@ export function eachKind({ roles }: AgentKit): StepKind<z.infer<typeof schema>> 
         const finished = await runChildren(children);
         return resultOfChildren(
           finished,
-          finished.map((child) => child.outcome?.output),
+          finished.map((child) => child.outcome?.output ?? null),
           count(items.length, 'item'),
         );
       },
