@@ -32,7 +32,7 @@ export async function outliveHangUp(chat: Chat): Promise<void> {
 export async function prepareToQuit(chat: Chat): Promise<string[] | undefined> {
   const { session, stage, app } = chat;
   const { board } = session;
-  const amount = board.own().length;
+  const amount = board.own().filter(({ state }) => state.status === 'running').length;
   const options = [
     { label: 'Leave it going', summary: 'within its budget; it waits when it needs you', value: 'leave' },
     { label: 'Stop it', summary: 'it can be resumed later', value: 'stop' },

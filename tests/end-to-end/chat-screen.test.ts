@@ -1,0 +1,124 @@
+import { expect, test } from 'vitest';
+import { idle, latch, openChat, openShell } from '../support/chat.ts';
+import { setUp } from '../support/setup.ts';
+import { keys } from '../support/terminal.ts';
+
+const paragraphs = (amount) =>
+  Array.from({ length: amount }, (_, index) => `Paragraph number ${index + 1}.`).join('\n\n');
+const clears = ['\x1b[2J', '\x1b[3J', '\x1bc'];
+
+test('scrolling holds its place while a reply streams, and the screen is never cleared', async () => {
+  const [half, rest] = [latch(), latch()];
+  const project = await setUp({
+    script: () => ({ text: paragraphs(200), pause: (piece) => ({ 60: half.opened, 120: rest.opened })[piece] }),
+  });
+  const chat = await openChat(project);
+  await chat.send('a long one');
+  await chat.sees('number 60.');
+  chat.type(keys.pageUp + keys.wheelUp);
+  await chat.sees((text) => text.includes('more below') && !text.includes('number 58.'));
+  const held = chat.lines().slice(1, 20);
+  half.open();
+  rest.open();
+  await chat.sees(idle);
+  expect(chat.lines().slice(1, 20)).toEqual(held);
+
+  chat.type(keys.home);
+  await chat.sees('› a long one');
+  chat.type(keys.end);
+  expect(await chat.sees('number 200.')).not.toContain('more below');
+  expect(clears.filter((clear) => chat.output.includes(clear))).toEqual([]);
+});
+
+test('a resize wraps the text again from its source', async () => {
+  const sentence = 'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen';
+  const chat = await openChat(await setUp({ script: () => sentence }), { columns: 60, rows: 15 });
+  await chat.send('count');
+  expect(await chat.sees((text) => text.includes('sixteen') && idle(text))).not.toContain(sentence);
+  chat.resize(200, 60);
+  await chat.sees(() => chat.text().includes(sentence) && chat.lines()[58] === '─'.repeat(200));
+  expect(chat.lines().filter((line) => line.includes('──'))).toHaveLength(2);
+  chat.resize(60, 15);
+  await chat.sees(() => chat.lines()[14].includes('$5.00') && chat.text().includes('sixteen'));
+});
+
+test('escape sequences in a reply, a file, a command or a paste do not reach the terminal', async () => {
+  const hostile = 'before\x1b]0;owned\x07\x1b[2J\x1b[?1049l\x9b31m\x1b]52;c;eA==\x07after';
+  const calls = [
+    { name: 'read', args: { path: 'odd.txt' } },
+    { name: 'write', args: { path: 'copy.txt', content: hostile } },
+  ];
+  const project = await setUp({
+    files: { 'odd.txt': hostile },
+    script: ({ results }) => (results.length > 0 ? `Done: ${hostile}` : { calls }),
+  });
+  const chat = await openChat(project, { rows: 40 });
+  await chat.send('!cat odd.txt');
+  await chat.sees(/before.*after/);
+  chat.type(`${keys.ctrl('o')}${keys.paste(hostile)}${keys.enter}`);
+  expect(await chat.sees('1. Yes, once')).toContain('before^[]0;owned^G');
+  chat.type('y');
+  await chat.sees((text) => text.includes('Done: before') && idle(text));
+  expect(['\x1b]', '\x9b', '\x1b[?1049l', ...clears].filter((sequence) => chat.output.includes(sequence))).toEqual([]);
+});
+
+test('a tool call is one line, and Ctrl+O shows its output', async () => {
+  const script = ({ results }) =>
+    results.length > 0 ? 'Read it.' : { calls: [{ name: 'read', args: { path: 'a.txt' } }] };
+  const chat = await openChat(await setUp({ files: { 'a.txt': 'the contents' }, script }));
+  await chat.send('read a');
+  const folded = await chat.sees('Read it.');
+  expect([folded.includes('✓ Read a.txt  1 line'), folded.includes('the contents')]).toEqual([true, false]);
+  chat.type(keys.ctrl('o'));
+  await chat.sees('the contents');
+});
+
+test('a drag selects text and copies it', async () => {
+  const chat = await openChat(await setUp({ script: () => 'pick these words out' }));
+  await chat.send('go');
+  await chat.sees((text) => text.includes('pick these') && idle(text));
+  const row = chat.lines().findIndex((line) => line.includes('pick these')) + 1;
+  chat.type(`\x1b[<0;8;${row}M\x1b[<32;18;${row}M\x1b[<0;18;${row}m`);
+  await chat.sees('Copied');
+  expect(chat.output).toContain(`\x1b]52;c;${btoa('these words')}\x07`);
+});
+
+test('with NO_COLOR and a locale that is not UTF-8, it is plain ASCII', async () => {
+  const reply = `# Title\n\n- item with \`code\`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n\`\`\`js\nconst x = 1;\n\`\`\`\n\n${'long '.repeat(60)}end`;
+  const files = { 'job.yaml': 'name: job\nsteps: [{ id: say, prompt: Go. }]' };
+  const chat = await openChat(await setUp({ files, script: () => reply }), {
+    env: { NO_COLOR: '1', LANG: 'C' },
+    rows: 40,
+  });
+  await chat.send('/workflow ./job.yaml');
+  expect(await chat.sees((text) => text.includes('+ Done') && text.includes('  end'))).toContain('* item with `code`');
+  expect(chat.output.match(/[\u0080-\uffff]|\[\d+m/g)).toBeNull();
+});
+
+test('keys typed while it starts are not lost', async () => {
+  const shell = await openShell(await setUp());
+  shell.type(`weft${keys.enter}`);
+  await shell.sees(() => shell.screen.buffer.active.type === 'alternate');
+  shell.type('typed early');
+  await shell.sees('› typed early');
+});
+
+test.each([
+  ['/quit', (shell) => shell.send('/quit')],
+  ['SIGTERM', (shell) => shell.send('!kill -TERM $PPID')],
+  ['SIGINT', (shell) => shell.send('!kill -INT $PPID')],
+  ['a crash', (shell) => shell.send('!kill -USR2 $PPID')],
+  ['Ctrl+Z', (shell) => shell.type(keys.ctrl('z'))],
+])('the terminal is restored after %s', async (_, end) => {
+  const project = await setUp({
+    files: { 'crash.cjs': "process.on('SIGUSR2', () => { throw new Error('a fault'); });" },
+  });
+  const shell = await openShell(project);
+  shell.type(`before=$(stty -g); NODE_OPTIONS='-r ./crash.cjs' weft${keys.enter}`);
+  await shell.sees('Activity 0');
+  await end(shell);
+  await shell.sees(() => shell.screen.buffer.active.type === 'normal' && shell.beforeCursor() === 'shell$ ');
+  shell.type(`[ "$before" = "$(stty -g)" ] && echo "same modes: $?"${keys.enter}`);
+  expect(await shell.sees('same modes: 0')).not.toMatch(/^\s+at /m);
+  expect(shell.screen.modes).toMatchObject({ mouseTrackingMode: 'none', wraparoundMode: true });
+});
