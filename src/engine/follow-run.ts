@@ -1,8 +1,9 @@
 import { ifPresent } from '../store/files.ts';
 import type { Home } from '../store/home.ts';
 import { readJournal } from '../store/journal.ts';
+import { applyEvent } from './apply-event.ts';
 import { journalVersion, type RunEvent } from './events.ts';
-import { applyEvent, type RunState } from './run-state.ts';
+import type { RunState } from './run-state.ts';
 import { foldRun, journalFile, markInterrupted, ownerOf } from './run-store.ts';
 
 /** A run that this process only reads. */

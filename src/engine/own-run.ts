@@ -3,6 +3,7 @@ import { createAllowance } from '../budget/allowance.ts';
 import { continueJournal, createJournal, type JournalWriter } from '../store/journal.ts';
 import type { Answer } from '../tools/wait.ts';
 import { createAdmission } from './admission.ts';
+import { applyEvent } from './apply-event.ts';
 import {
   journalVersion,
   type RunEvent,
@@ -16,7 +17,7 @@ import type { Engine, LiveRun } from './live-run.ts';
 import { isSettled, overallStatus, topSteps } from './receipt.ts';
 import { collectReusable } from './reuse.ts';
 import { runGraph } from './run-graph.ts';
-import { applyEvent, initialState, type RunState } from './run-state.ts';
+import { initialState, type RunState } from './run-state.ts';
 import { disownRun, foldRun, journalFile, ownNewRun, ownRun, requireRun, takeRequests } from './run-store.ts';
 import { createWaits } from './waits.ts';
 

@@ -9,8 +9,9 @@ import { withLock } from '../store/lock.ts';
 import { isAlive, markOf, type ProcessMark } from '../store/process-mark.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Answer } from '../tools/wait.ts';
+import { applyEvent } from './apply-event.ts';
 import { journalVersion, type RunEvent, type RunHeader, type RunOptions } from './events.ts';
-import { applyEvent, initialState, type RunState, stopClocks } from './run-state.ts';
+import { initialState, type RunState, stopClocks } from './run-state.ts';
 
 /** What another process may ask of a run's owner. */
 export type RunRequest =

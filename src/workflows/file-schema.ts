@@ -6,7 +6,10 @@ export const limits = { bytes: 2 * 2 ** 20, steps: 20_000, loops: 200, rounds: 1
 export const nameSchema = z
   .string()
   .check(
-    z.regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,79}$/u, 'may hold only letters, digits, "-" and "_", up to 80 of them'),
+    z.regex(
+      /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,79}$/u,
+      'may hold only letters, digits, "-" and "_", up to 80 of them',
+    ),
   );
 export const textSchema = z.string().check(z.regex(/\S/, 'must not be empty'));
 export const modelSchema = z.string().check(z.refine(isModel, 'must be small, medium, large or provider/id'));

@@ -229,6 +229,11 @@ describe('a file as people save it', () => {
     expect([workflow.inputs.v.default, ...workflow.steps[0].fields.choices]).toEqual(['1.10', '007', '1e3', '2']);
   });
 
+  test('may have ids whose letters take combining marks', async () => {
+    const { load } = await open();
+    expect(load(withSteps('{ id: e\u0301tape, run: x }', '{ id: हिंदी, run: x }')).steps).toHaveLength(2);
+  });
+
   test('may share keys through anchors', async () => {
     const { load } = await open();
     const { steps } = load(withSteps('&first { id: a, run: x, timeout: 2m }', '{ <<: *first, id: b }'));

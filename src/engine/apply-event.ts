@@ -1,0 +1,179 @@
+import { promptTokens } from '../budget/prices.ts';
+import { addChanges } from '../repo/snapshot.ts';
+import { formatDuration } from '../text/amounts.ts';
+import type { Answer } from '../tools/wait.ts';
+import type { RunEvent, RunStatus, StepOutcome } from './events.ts';
+import { newStep, progressOf, type RunState, type StepState, stepAt, stopClock, stopClocks } from './run-state.ts';
+
+/** The one way in which a run's state changes, for its owner and for any reader of its journal. */
+export function applyEvent(state: RunState, event: RunEvent): void {
+  switch (event.type) {
+    case 'run.started':
+      // Where the last owner died, its clocks ran until its last event.
+      stopClocks(state, state.updatedAt);
+      if (event.retry) for (const step of state.steps.values()) retry(step);
+      state.status = 'running';
+      state.since = event.at;
+      break;
+    case 'run.configured':
+      state.options = { ...state.options, ...event.options };
+      break;
+    case 'run.ended':
+      end(state, event.status, event.at);
+      break;
+    case 'checks.frozen':
+      state.checks = event.checks;
+      break;
+    case 'wait.settled':
+      settle(state, event.id, event.answer, event.at);
+      break;
+    default:
+      applyStepEvent(state, stepAt(state, event.path), event);
+  }
+  state.updatedAt = event.at;
+}
+
+function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEvent, { path: string }>): void {
+  switch (event.type) {
+    case 'steps.added':
+      step.children = event.steps.map(({ id, title }) => {
+        const child = newStep(id, title, step.path);
+        if (!state.steps.has(child.path)) state.steps.set(child.path, child);
+        return child.path;
+      });
+      break;
+    case 'step.started':
+      withdrawWaits(state, step);
+      step.status = 'running';
+      step.since = event.at;
+      step.note = undefined;
+      break;
+    case 'step.noted':
+      step.note = event.note;
+      break;
+    case 'step.retrying':
+      step.note = `Retry ${event.retry.attempt - 1} of ${event.retry.of - 1} in ${formatDuration(event.retry.delayMs)}: ${event.retry.reason}`;
+      break;
+    case 'step.said':
+      progressOf(step).transcript.push(event.entry);
+      progressOf(step).setback = undefined;
+      step.note = undefined;
+      break;
+    case 'step.compacted':
+      progressOf(step).compacted = { history: event.history, from: progressOf(step).transcript.length };
+      break;
+    case 'step.charged': {
+      const { usd, usage, model } = event.charge;
+      for (let at: StepState | undefined = step; at; at = at.parent ? state.steps.get(at.parent) : undefined)
+        at.costUsd += usd;
+      step.model = model;
+      state.costUsd += usd;
+      const input = promptTokens(usage);
+      state.tokens = {
+        input: state.tokens.input + input,
+        output: state.tokens.output + usage.output,
+        context: input + usage.output,
+      };
+      break;
+    }
+    case 'step.intended': {
+      const { intents } = progressOf(step);
+      intents.set(event.key, { changes: event.changes, times: (intents.get(event.key)?.times ?? 0) + 1 });
+      break;
+    }
+    case 'step.touched':
+      if (event.observed) progressOf(step).observed.push(event.observed);
+      for (const [path, { after }] of Object.entries(event.changes ?? {})) progressOf(step).written.set(path, after);
+      if (event.changes)
+        for (const total of [state.changes, progressOf(step).changes]) addChanges(total, event.changes);
+      break;
+    case 'wait.opened': {
+      const { waits } = progressOf(step);
+      const wait = { id: event.id, path: event.path, request: event.request };
+      if (!waits.has(event.key)) state.waitsOpened++;
+      waits.set(event.key, wait);
+      state.waits.set(wait.id, wait);
+      step.status = 'waiting';
+      stopClock(step, event.at);
+      break;
+    }
+    case 'step.finished': {
+      const { type: _type, path: _path, at, repeat, ...outcome } = event;
+      finish(state, step, outcome, at);
+      state.baseline ??= outcome.baseline;
+      if (!repeat) break;
+      step.repeats++;
+      for (const path of repeat.paths) nextRound(state, stepAt(state, path));
+      stepAt(state, repeat.to).findings = repeat.findings;
+      step.note = outcome.note;
+    }
+  }
+}
+
+function finish(state: RunState, step: StepState, outcome: StepOutcome, at: number): void {
+  withdrawWaits(state, step);
+  stopClock(step, at);
+  step.status = outcome.status;
+  step.outcome = outcome;
+  step.note = outcome.note;
+  // A parent that was cut short leaves children that never began.
+  for (const child of step.children.map((path) => stepAt(state, path)))
+    if (child.status === 'pending') finish(state, child, { status: 'skipped' }, at);
+}
+
+function settle(state: RunState, id: string, answer: Answer, at: number): void {
+  const wait = state.waits.get(id);
+  if (!wait) return;
+  state.waits.delete(id);
+  wait.answer = answer;
+  const { request } = wait;
+  if (answer.type === 'approve' && request.kind === 'approval' && request.grant && (answer.always || request.standing))
+    state.grants.add(request.grant.rule);
+  const step = stepAt(state, wait.path);
+  if ([...progressOf(step).waits.values()].some((other) => state.waits.has(other.id))) return;
+  step.status = 'running';
+  step.since = state.since === undefined ? undefined : at;
+}
+
+function withdrawWaits(state: RunState, step: StepState): void {
+  if (step.progress) for (const wait of step.progress.waits.values()) state.waits.delete(wait.id);
+}
+
+function nextRound(state: RunState, step: StepState): void {
+  const dropChildren = (parent: StepState) => {
+    for (const path of parent.children) {
+      dropChildren(stepAt(state, path));
+      state.steps.delete(path);
+    }
+  };
+  dropChildren(step);
+  Object.assign(step, {
+    status: 'pending',
+    round: step.round + 1,
+    attempt: 1,
+    children: [],
+    findings: undefined,
+    note: undefined,
+    outcome: undefined,
+    progress: undefined,
+  });
+}
+
+function retry(step: StepState): void {
+  if (step.status !== 'failed' && step.status !== 'stopped' && step.status !== 'skipped') return;
+  if (step.status !== 'skipped') step.attempt++;
+  if (step.progress)
+    Object.assign(step.progress, { setback: step.note ?? 'It was stopped.', waits: new Map(), intents: new Map() });
+  Object.assign(step, { status: 'pending', repeats: 0, note: undefined, outcome: undefined });
+}
+
+function end(state: RunState, status: RunStatus, at: number): void {
+  stopClocks(state, at);
+  state.status = status;
+  for (const step of state.steps.values()) {
+    const open = step.status === 'running' || step.status === 'waiting';
+    if (status === 'waiting' && open) step.status = 'waiting';
+    if (status === 'stopped' && (open || step.status === 'pending'))
+      finish(state, step, { status: open ? 'stopped' : 'skipped' }, at);
+  }
+}
