@@ -106,7 +106,7 @@ test('commands and checks always run again', async () => {
       { id: 'b', tool: 'shell', with: { command: 'true' } },
       { id: 'c', verify: 'build' },
     ],
-    { files: { 'package.json': { scripts: { build: 'true' } } } },
+    { files: { 'package.json': { scripts: { build: 'node --version' } } } },
   );
   expect((await (await ranOnce(weft))()).statuses).toEqual({ a: 'done', b: 'done', c: 'done' });
 });
