@@ -1,0 +1,125 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createProject, launcher } from '../tests/support/project.ts';
+import { keys, startTerminal } from '../tests/support/terminal.ts';
+import { markdownReply, storeThread } from './chat/long-thread.ts';
+import { interleave, report } from './measure.ts';
+
+type Chat = ReturnType<typeof startTerminal>;
+
+const sentence = 'the quick brown fox jumps over the lazy dog and types on ';
+const facts: Record<string, number[]> = {};
+const note = (name: string, value: number) => {
+  facts[name] = [...(facts[name] ?? []), value];
+};
+
+/** Opens a thread of that many messages, and gives the time until it is on the screen. */
+async function withChat(messages: number, seed: number, work?: (chat: Chat) => Promise<void>): Promise<number> {
+  // About 250 tokens a second, for longer than the typing takes.
+  const text = Array.from({ length: 60 }, (_, index) => markdownReply((seed % 1e6) + index)).join('\n\n');
+  const project = await createProject({
+    script: () => ({ text: `Streaming now.\n\n${text}`, pause: () => sleep(24) }),
+  });
+  if (messages > 0) storeThread(project, messages, seed);
+  const start = performance.now();
+  const chat = startTerminal(process.execPath, [launcher, '-c'], {
+    cwd: project.folder,
+    env: project.env,
+    columns: 120,
+    rows: 40,
+  });
+  try {
+    await chat.sees(messages > 0 ? `Question ${messages / 2 - 1}:` : 'Ask for anything');
+    const opened = performance.now() - start;
+    await work?.(chat);
+    return opened;
+  } finally {
+    await chat.close();
+    await project.dispose();
+  }
+}
+
+/** Types at an uneven pace, and gives for each key the time until the screen shows it and the bytes written meanwhile. */
+async function typeKeys(chat: Chat, amount: number): Promise<{ ms: number; bytes: number }[]> {
+  const samples = [];
+  for (let index = 0; index < amount; index++) {
+    const typed = sentence.slice(0, (index % sentence.length) + 1);
+    const [start, written] = [performance.now(), chat.output.length];
+    chat.type(typed.slice(-1));
+    await chat.sees(() => chat.beforeCursor() === `› ${typed}`);
+    const ms = performance.now() - start;
+    await sleep(20 + ((index * 37) % 50));
+    samples.push({ ms, bytes: Buffer.byteLength(chat.output.slice(written)) });
+    if (typed !== sentence) continue;
+    chat.type(keys.ctrl('u'));
+    await chat.sees(() => chat.beforeCursor() === '› ');
+  }
+  return samples;
+}
+
+const p95 = (samples: { ms: number }[]) =>
+  samples.map(({ ms }) => ms).sort((one, other) => one - other)[Math.floor(samples.length * 0.95)];
+
+/** The time that all of a process's threads have spent on a CPU. Linux only. */
+function cpuMs(pid: number): number {
+  const threads = readdirSync(`/proc/${pid}/task`);
+  return threads.reduce(
+    (sum, thread) => sum + Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10) / 1e6,
+    0,
+  );
+}
+
+const residentMiB = (pid: number) =>
+  Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+
+async function whileStill(chat: Chat): Promise<void> {
+  await sleep(1000);
+  const still = await typeKeys(chat, sentence.length);
+  note('still', p95(still));
+  note('bytes', Math.max(...still.map(({ bytes }) => bytes)));
+  if (process.platform !== 'linux') return;
+  // V8 tidies its heap for some seconds after any work.
+  await sleep(12_000);
+  const [cpu, written] = [cpuMs(chat.pty.pid), chat.output.length];
+  await sleep(5000);
+  note('idleCpu', (cpuMs(chat.pty.pid) - cpu) / 50);
+  note('idleBytes', chat.output.length - written);
+  note('memory', residentMiB(chat.pty.pid));
+}
+
+async function whileStreaming(chat: Chat): Promise<void> {
+  await chat.send('go on');
+  await chat.sees('Streaming now.');
+  const written = chat.output.length;
+  note('streaming', p95(await typeKeys(chat, sentence.length * 3)));
+  if (!chat.text().includes('Working')) throw new Error('The reply ended before the typing did.');
+  note(
+    'clears',
+    ['\x1b[2J', '\x1b[J', '\x1b[3J', '\x1bc'].reduce(
+      (sum, clear) => sum + chat.output.slice(written).split(clear).length - 1,
+      0,
+    ),
+  );
+}
+
+const opens = await interleave({
+  empty: (seed) => withChat(0, seed, whileStill),
+  long: (seed) => withChat(10_000, seed, whileStreaming),
+});
+
+report('Launch to the first frame', opens.empty, 'ms');
+report(
+  'A thread of 10,000 messages takes more by',
+  opens.long.map((ms, index) => ms - opens.empty[index]),
+  'ms',
+  200,
+);
+report('Key to echo while a reply streams into it, p95', facts.streaming, 'ms', 16);
+report('Full-screen clears while streaming', facts.clears, '', 0);
+report('Key to echo on a still screen, p95', facts.still, 'ms', 16);
+report('Most bytes written for one key', facts.bytes, 'B', 300);
+if (facts.idleCpu) {
+  report('Bytes written in 5 idle seconds', facts.idleBytes, 'B', 0);
+  report('CPU when idle', facts.idleCpu, '%', 0.1);
+  report('Memory when idle, MiB', facts.memory, '');
+}
