@@ -13,12 +13,14 @@ export const model: Command = {
   async run({ args: [typed] }, { app, chat }) {
     const { directory } = app.gateway;
     if (typed) {
-      const { name } = (await directory.route(readModel(typed))).model;
+      await directory.route(readModel(typed));
       await app.settings.update((settings) => {
         settings.model = typed;
       });
       directory.forget();
       if (chat) delete chat.options.model;
+      // What a tier stands for depends on the setting that was just replaced.
+      const name = await directory.nameFor();
       return report(`The model is now ${name}.`, { model: name });
     }
     const names = await Promise.all(

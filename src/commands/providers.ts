@@ -1,6 +1,6 @@
 import type { App } from '../app/app.ts';
-import { type Connection, keyVariables } from '../gateway/connections.ts';
-import { isTier } from '../gateway/model-name.ts';
+import { type Connection, flawIn, keyVariables, looksLikeKey } from '../gateway/connections.ts';
+import { isTier, tiers } from '../gateway/model-name.ts';
 import { classify } from '../gateway/provider-error.ts';
 import { count } from '../text/amounts.ts';
 import { suggest } from '../text/nearest.ts';
@@ -15,6 +15,8 @@ export function providerStatuses({ gateway: { directory } }: App): Promise<Provi
   return Promise.all(
     directory.connections().map(async (connection): Promise<ProviderStatus> => {
       const { name, key, keySource, keyVariable, needsKey, url } = connection;
+      const flaw = flawIn(connection);
+      if (flaw) return { name, connected: false, detail: flaw };
       if (key)
         return {
           name,
@@ -40,10 +42,14 @@ function connectionNamed(name: string | undefined, app: App): Connection {
   return connection;
 }
 
-async function storeKey(name: string | undefined, { app, readSecret }: CommandContext): Promise<Outcome> {
+async function storeKey([, name, extra]: CommandInput['args'], { app, readSecret }: CommandContext): Promise<Outcome> {
+  if (extra)
+    throw new UserError(
+      'A key given as an argument stays in your history. Leave it out: it is asked for, or read from a pipe.',
+    );
   const connection = connectionNamed(name, app);
   const key = (await readSecret(`API key for ${connection.name}`)).trim();
-  if (!/^[\x21-\x7e]+$/.test(key))
+  if (!looksLikeKey(key))
     throw new UserError('That is not a key: it is empty, or holds spaces or unusual characters. Nothing was stored.');
   const doubt = await app.gateway.directory.listModels({ ...connection, key }).then(
     () => '',
@@ -65,9 +71,11 @@ async function storeKey(name: string | undefined, { app, readSecret }: CommandCo
 }
 
 async function addServer({ args: [, name = '', url = ''], options }: CommandInput, app: App): Promise<Outcome> {
-  if (!/^[a-z][\w.-]*$/i.test(name) || !/^https?:\/\//.test(url) || !URL.canParse(url)) {
+  if (!/^[a-z][\w.-]*$/i.test(name) || !url) {
     throw new UserError('Give a name and an address, as in: providers add lmstudio http://localhost:1234/v1');
   }
+  const flaw = flawIn({ name, url });
+  if (flaw) throw new UserError(flaw);
   if (name in keyVariables || name === 'ollama')
     throw new UserError(`"${name}" is a built-in provider. Choose another name.`);
   const window = options.window?.at(-1);
@@ -89,6 +97,7 @@ async function remove(typed: string | undefined, app: App): Promise<Outcome> {
   await app.settings.update((settings) => {
     delete settings.servers[name];
     if (settings.model?.startsWith(`${name}/`)) settings.model = undefined;
+    for (const tier of tiers) if (settings.tiers?.[tier]?.startsWith(`${name}/`)) delete settings.tiers[tier];
   });
   return report(`Removed what was stored for ${name}.`, { name, removed: true });
 }
@@ -132,7 +141,7 @@ export const providers: Command = {
     const { app } = context;
     const [verb = 'list', name] = input.args;
     try {
-      if (verb === 'key') return await storeKey(name, context);
+      if (verb === 'key') return await storeKey(input.args, context);
       if (verb === 'add') return await addServer(input, app);
       if (verb === 'remove') return await remove(name, app);
       if (verb === 'price') return await setPrice(input.args, app);

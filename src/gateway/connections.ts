@@ -46,6 +46,25 @@ function ollamaUrl(host: string): string {
   return `http://${/:\d+(\/|$)/.test(address) ? address : `${address}:11434`}`;
 }
 
+export const looksLikeKey = (key: string): boolean => /^[\x21-\x7e]+$/.test(key);
+
+/** Why no request can be made, found before an HTTP library quotes the key or a password in an error of its own. */
+export function flawIn({
+  name,
+  url,
+  key,
+  keySource,
+  keyVariable,
+}: Pick<Connection, 'name' | 'url'> & Partial<Connection>): string | undefined {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    return `The address of ${name} is not a URL that starts with http:// or https://.`;
+  const { username, password } = new URL(url);
+  if (username || password) return `The address of ${name} holds a user name or password. Give it a key instead.`;
+  if (!key || looksLikeKey(key)) return undefined;
+  const holder = keySource === 'environment' ? keyVariable : `The stored key for ${name}`;
+  return `${holder} holds spaces or unusual characters, so it is not a key.`;
+}
+
 export function isLoopback(url: string): boolean {
   return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }

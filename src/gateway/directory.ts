@@ -4,9 +4,10 @@ import { findTariff, free, type Price, type Tariff } from '../budget/prices.ts';
 import type { Document } from '../store/document.ts';
 import type { Environment } from '../store/home.ts';
 import type { Keys, Settings } from '../store/settings.ts';
+import { clip } from '../text/clip.ts';
 import { suggest } from '../text/nearest.ts';
 import { UserError } from '../text/user-error.ts';
-import { type Connection, listConnections } from './connections.ts';
+import { type Connection, flawIn, listConnections } from './connections.ts';
 import { isTier, splitModelName, type Tier } from './model-name.ts';
 import type { Model, Provider } from './protocol.ts';
 import { classify, type ProviderError } from './provider-error.ts';
@@ -52,6 +53,8 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
   const connections = () => (known ??= listConnections(env, settings.read(), keys.read()));
 
   async function open(connection: Connection): Promise<Provider> {
+    const flaw = flawIn(connection);
+    if (flaw) throw new UserError(flaw);
     const [{ createProvider }, fetch] = await Promise.all([
       protocols[connection.protocol](),
       fetchFor(connection, env),
@@ -60,8 +63,9 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
   }
 
   async function listModels(connection: Connection): Promise<string[]> {
+    const provider = await open(connection);
     try {
-      return await (await open(connection)).list(AbortSignal.timeout(5000));
+      return await provider.list(AbortSignal.timeout(5000));
     } catch (error) {
       throw new UserError(explain(connection, classify(error)), { cause: error });
     }
@@ -88,9 +92,15 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
   async function findRoute(wanted?: string): Promise<Route> {
     const name = await nameFor(wanted);
     if (!name) throw new UserError(`No model provider is connected. ${noModelAdvice}`);
-    if (name !== wanted) return route(name);
     const parts = splitModelName(name);
-    if (!parts) throw new UserError(`"${name}" is not a model. Give a tier (small, medium, large) or provider/id.`);
+    if (!parts) {
+      throw new UserError(
+        name === wanted && !isTier(name)
+          ? `"${name}" is not a model. Give a tier (small, medium, large) or provider/id.`
+          : `${settings.file}: "${name}" is not a model. Give it as provider/id.`,
+      );
+    }
+    if (name !== wanted) return route(name);
     const connection = connections().find((each) => each.name === parts.provider);
     if (!connection) {
       throw new UserError(
@@ -138,14 +148,15 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
 /** One line on what went wrong and what to do. Servers echo keys in their errors, so the key is taken out. */
 export function explain(connection: Connection, error: ProviderError, id?: string): string {
   const { name, key, keyVariable, keySource, url } = connection;
-  const cause = key ? error.message.replaceAll(key, '[key]') : error.message;
+  const cause = clip(key ? error.message.replaceAll(key, '[key]') : error.message, 400).replaceAll('\n', ' ');
   if (error.fault === 'key') {
+    if (!key) return `${name} needs an API key (HTTP 401). Store one with /providers key ${name}`;
     return `${name} did not accept the API key (HTTP 401). ${keySource === 'environment' ? `Check ${keyVariable}.` : 'Enter it again with /providers.'}`;
   }
   if (error.fault === 'missing' && name === 'ollama' && id)
     return `Ollama does not have the model ${id}. Get it with: ollama pull ${id}`;
   if (error.fault === 'unreachable') {
-    return `${name} at ${url.replace(/\/\/[^/]*@/, '//')}: ${cause}. ${name === 'ollama' ? 'Start it with: ollama serve' : 'Check the address and the network.'}`;
+    return `${name} at ${url}: ${cause}. ${name === 'ollama' ? 'Start it with: ollama serve' : 'Check the address, the network and any proxy.'}`;
   }
   return `${name}: ${cause}.`;
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Allowance, Hold } from '../budget/allowance.ts';
 import type { Charge, Ledger, Spender } from '../budget/ledger.ts';
 import { noUsage, type Usage, worstCase } from '../budget/prices.ts';
-import { estimateTokens } from '../text/amounts.ts';
 import { type Directory, explain, type Route } from './directory.ts';
 import type { Message, Model, ModelRequest, Reply } from './protocol.ts';
 import { classify, ProviderError } from './provider-error.ts';
+import { watchStream } from './watch-stream.ts';
 
 export type Retry = { attempt: number; of: number; delayMs: number; reason: string };
 
@@ -40,7 +40,8 @@ export function createGateway(directory: Directory, ledger: Ledger, patience = d
   async function attempt(route: Route, request: ModelRequest, caller: Caller): Promise<Reply & { usage: Usage }> {
     const { model, tariff } = route;
     const bound = promptBound(request);
-    const costOf = (output: number) => worstCase(tariff, Math.min(bound, model.window), output);
+    // The window is no bound on the bill: for most providers it is an assumption, and a low one.
+    const costOf = (output: number) => worstCase(tariff, bound, output);
     const wanted = Math.min(request.maxOutputTokens, model.maxOutputTokens);
     let hold: Hold | undefined;
     while (!hold) {
@@ -51,12 +52,13 @@ export function createGateway(directory: Directory, ledger: Ledger, patience = d
       caller.signal.throwIfAborted();
       const settle = ledger.reserve(caller.spender, model.name, hold.usd);
       const stream = watchStream(caller, model.billing === 'local' ? patience.stallMs * 5 : patience.stallMs);
-      const charge = (exact: Usage | undefined): Usage => {
-        const usage = exact ?? stream.estimate(Math.ceil((bound - promptOverheadTokens) / 3));
+      const maxOutputTokens = hold.outputTokens;
+      const charge = (exact: Usage | undefined, statedUsd?: number): Usage => {
+        const usage = exact ?? stream.estimate(Math.ceil((bound - promptOverheadTokens) / 3), maxOutputTokens);
         const entry = {
           model: model.name,
           billing: model.billing,
-          usd: tariff(usage),
+          usd: statedUsd ?? tariff(usage),
           usage,
           ...(!exact && { estimated: true }),
         };
@@ -65,13 +67,13 @@ export function createGateway(directory: Directory, ledger: Ledger, patience = d
         return usage;
       };
       const reply = await route.provider
-        .complete(model, { ...request, maxOutputTokens: hold.outputTokens }, stream.listener)
+        .complete(model, { ...request, maxOutputTokens }, stream.listener)
         .catch((error) => {
-          charge(stream.began() ? undefined : noUsage);
+          charge(stream.mayBeBilled() ? undefined : noUsage);
           throw stream.listener.signal.aborted ? stream.listener.signal.reason : classify(error);
         })
         .finally(stream.end);
-      return { ...reply, usage: charge(reply.usage) };
+      return { ...reply, usage: charge(reply.usage, reply.usd) };
     } finally {
       hold.release();
     }
@@ -101,44 +103,6 @@ export function createGateway(directory: Directory, ledger: Ledger, patience = d
   }
 
   return { directory, call };
-}
-
-/** Notices a stream that has gone silent, and keeps what is needed to price one that breaks off. */
-function watchStream(caller: Caller, stallMs: number) {
-  const controller = new AbortController();
-  const stop = () => controller.abort(caller.signal.reason);
-  caller.signal.addEventListener('abort', stop);
-  const timer = setTimeout(() => controller.abort(new ProviderError('the reply stalled', 'transient')), stallMs);
-  let began = false;
-  let generated = 0;
-  let reported: Usage | undefined;
-  const progress = (text = '') => {
-    began = true;
-    generated += text ? estimateTokens(text) : 0;
-    timer.refresh();
-  };
-  return {
-    listener: {
-      signal: controller.signal,
-      progress,
-      text(delta: string) {
-        progress(delta);
-        caller.text(delta);
-      },
-      usage(usage: Usage) {
-        reported = usage;
-      },
-    },
-    began: () => began,
-    estimate: (prompt: number): Usage => ({
-      ...(reported ?? { ...noUsage, input: prompt }),
-      output: Math.max(generated, reported?.output ?? 0),
-    }),
-    end() {
-      clearTimeout(timer);
-      caller.signal.removeEventListener('abort', stop);
-    },
-  };
 }
 
 /** No tokenizer makes more tokens than there are bytes. */

@@ -1,5 +1,6 @@
 import type { Billing } from '../budget/ledger.ts';
 import type { Usage } from '../budget/prices.ts';
+import { newId } from '../store/ids.ts';
 
 export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof efforts)[number];
@@ -30,7 +31,8 @@ export type ModelRequest = {
 /** `length`: the output limit cut it off. `pause`: send it back as it is, and the model goes on. */
 export type StopReason = 'end' | 'length' | 'pause' | 'refusal' | 'overflow' | 'unusable';
 
-export type Reply = { message: AssistantMessage; stop: StopReason; detail?: string; usage?: Usage };
+/** `usd` is the charge, where the server states one. */
+export type Reply = { message: AssistantMessage; stop: StopReason; detail?: string; usage?: Usage; usd?: number };
 
 export type ModelTraits = {
   window: number;
@@ -64,6 +66,21 @@ export type Provider = {
 export function reconcileEffort(wanted: Effort, supported: Effort[]): Effort | undefined {
   return supported.findLast((effort) => efforts.indexOf(effort) <= efforts.indexOf(wanted)) ?? supported[0];
 }
+
+/** Some servers leave ids out, and some use one id for every call. Results are paired by id, so each needs its own. */
+export function withOwnIds(calls: (Omit<ToolCall, 'id'> & { id?: string })[], { messages }: ModelRequest): ToolCall[] {
+  const earlier = messages.flatMap((message) => (message.role === 'assistant' ? message.calls : []));
+  const taken = new Set(earlier.map(({ id }) => id));
+  return calls.map((call) => {
+    const id = call.id && !taken.has(call.id) ? call.id : `call_${newId()}`;
+    taken.add(id);
+    return { ...call, id };
+  });
+}
+
+/** Arguments come as JSON text from most servers, and as an object from some. */
+export const argumentText = (args: unknown): string =>
+  typeof args === 'string' ? args : args ? JSON.stringify(args) : '';
 
 export function parseArguments(json: string): Record<string, unknown> | undefined {
   try {

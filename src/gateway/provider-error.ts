@@ -1,4 +1,3 @@
-import { headline } from '../text/clip.ts';
 import { codeOf, messageOf } from '../text/user-error.ts';
 
 export type ProviderFault = 'transient' | 'unreachable' | 'key' | 'overflow' | 'missing' | 'refused';
@@ -15,8 +14,11 @@ export class ProviderError extends Error {
 
 export const endedEarly = (): ProviderError => new ProviderError('the reply broke off before its end', 'transient');
 
+export const isOverflow = (error: unknown): boolean => error instanceof ProviderError && error.fault === 'overflow';
+
 type SdkError = {
   status?: unknown;
+  code?: unknown;
   headers?: { get?(name: string): string | null };
   type?: unknown;
   apiMessage?: unknown;
@@ -28,11 +30,11 @@ const lasting = /invalid_request|invalid_prompt|insufficient_quota|billing/;
 /** Sorts whatever an SDK threw by what can be done about it. */
 export function classify(error: unknown): ProviderError {
   if (error instanceof ProviderError) return error;
-  const { status, headers, type, apiMessage } = (error ?? {}) as SdkError;
-  const text = headline(
-    typeof apiMessage === 'string' ? apiMessage : messageOf(error).replace(/^\d{3} /, ''),
-    400,
-  ).replace(/\.$/, '');
+  const { code, headers, type, apiMessage, status: sent } = (error ?? {}) as SdkError;
+  // An error inside a stream has no status of its own, and compatible servers give the one it would have had as its code.
+  const status = sent ?? (typeof code === 'number' && code >= 400 && code < 600 ? code : undefined);
+  const whole = typeof apiMessage === 'string' ? apiMessage : messageOf(error).replace(/^\d{3} /, '');
+  const text = whole.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
   const kind = `${type} ${codeOf(error)}`;
   if (typeof status !== 'number') {
     const cause = rootCause(error);
@@ -47,7 +49,8 @@ export function classify(error: unknown): ProviderError {
   const message = `${text} (HTTP ${status})`;
   if (status === 401) return new ProviderError(message, 'key');
   if (status === 404) return new ProviderError(message, 'missing');
-  if (status !== 429 && overflow.test(`${text} ${kind}`)) return new ProviderError(message, 'overflow');
+  if (status === 413 || (status !== 429 && overflow.test(`${text} ${kind}`)))
+    return new ProviderError(message, 'overflow');
   const transient = ([408, 409, 429].includes(status) || status >= 500) && !/insufficient_quota/.test(kind);
   return new ProviderError(message, transient ? 'transient' : 'refused', retryAfter(headers));
 }

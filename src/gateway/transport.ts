@@ -3,14 +3,17 @@ import { type Connection, isLoopback } from './connections.ts';
 
 export type Fetch = typeof globalThis.fetch;
 
+/** curl takes a bare `host:port`, so people set one. */
+const withScheme = (proxy?: string) => (!proxy || proxy.includes('://') ? proxy : `http://${proxy}`);
+
 /**
  * Node's own fetch ignores the proxy variables, and gives up after five minutes without headers, which a model on
  * the user's own machine can need for a long prompt. It is quicker to load, so it serves wherever neither matters.
  */
 export async function fetchFor(connection: Connection, env: Environment): Promise<Fetch> {
   const ownServer = connection.protocol === 'chat' || connection.name === 'ollama';
-  const httpProxy = env.http_proxy || env.HTTP_PROXY;
-  const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
+  const httpProxy = withScheme(env.http_proxy || env.HTTP_PROXY);
+  const httpsProxy = withScheme(env.https_proxy || env.HTTPS_PROXY);
   const proxied = Boolean(httpProxy || httpsProxy) && !(ownServer && isLoopback(connection.url));
   if (!proxied && !ownServer) return globalThis.fetch;
   const { patientFetch } = await import('./patient-fetch.ts');

@@ -109,7 +109,8 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
           items.push({ type: 'tool_use', id: block.id, name: block.name, input: args ?? {} });
         } else if (block) items.push(block);
       }
-      message.replay = { model: model.name, items, prefix };
+      // A reply that was cut off may end in thinking that was never signed.
+      if (ending.stop_reason !== 'max_tokens') message.replay = { model: model.name, items, prefix };
       return {
         message,
         stop: stops[ending.stop_reason] ?? 'unusable',

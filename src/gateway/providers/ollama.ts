@@ -1,9 +1,9 @@
 import { type ChatRequest, Ollama, type Message as OllamaMessage, type Tool } from 'ollama/browser';
 import { noUsage } from '../../budget/prices.ts';
-import { newId } from '../../store/ids.ts';
 import { estimateTokens } from '../../text/amounts.ts';
 import type { Connection } from '../connections.ts';
 import {
+  argumentText,
   type Message,
   type Model,
   type ModelRequest,
@@ -13,6 +13,7 @@ import {
   reconcileEffort,
   type StreamListener,
   type ToolCall,
+  withOwnIds,
 } from '../protocol.ts';
 import { classify, endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
@@ -40,10 +41,18 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 
   return {
     async list(signal) {
-      const { models } = await clientFor(signal).list();
+      const client = clientFor(signal);
+      const { models } = await client.list();
       const chatModels = models.filter(({ name, details }) => !/embed|bert|minilm/i.test(`${name} ${details?.family}`));
-      // A cloud model is listed with next to no size, so one that stays on the machine comes first.
-      return chatModels.sort((one, other) => other.size - one.size).map(({ name }) => name);
+      const ranked = await Promise.all(
+        chatModels.map(async ({ name, size }) => {
+          const shown = await client.show({ model: name }).catch(() => undefined);
+          // Staying on the machine counts most, then using tools, then size.
+          const rank = (shown && 'remote_host' in shown ? 0 : 2) + (shown?.capabilities?.includes('tools') ? 1 : 0);
+          return { name, size, rank };
+        }),
+      );
+      return ranked.sort((one, other) => other.rank - one.rank || other.size - one.size).map(({ name }) => name);
     },
 
     async describe(id, signal) {
@@ -64,7 +73,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     },
 
     async complete(model, request, listener) {
-      const texts = request.messages.map((message) => (message.role === 'user' ? message.text : message));
+      const texts = request.messages.map((message) => (message.role === 'assistant' ? message : message.text));
       const needed = estimateTokens(JSON.stringify([request.system, request.tools, texts])) + request.maxOutputTokens;
       let window = Math.max(windows.get(model.id) ?? smallestWindow, 2 ** Math.ceil(Math.log2(needed)));
       for (; ; window *= 2) {
@@ -114,14 +123,14 @@ async function chat(
     if (part.message?.content) listener.text(part.message.content);
     for (const call of part.message?.tool_calls ?? []) {
       const { name, arguments: args } = call.function;
-      const id = 'id' in call && typeof call.id === 'string' && call.id ? call.id : `call_${newId()}`;
-      calls.push({ id, name, args: parseArguments(typeof args === 'string' ? args : JSON.stringify(args ?? {})) });
+      const id = 'id' in call && typeof call.id === 'string' ? call.id : '';
+      calls.push({ id, name, args: parseArguments(argumentText(args)) });
     }
     if (!part.done) continue;
     const cutOff = part.done_reason === 'length';
     const replay = thinking ? { model: model.name, items: [thinking] } : undefined;
     return {
-      message: { role: 'assistant', text, calls: cutOff ? [] : calls, replay },
+      message: { role: 'assistant', text, calls: cutOff ? [] : withOwnIds(calls, request), replay },
       stop: cutOff ? 'length' : 'end',
       usage: part.eval_count ? { ...noUsage, input: part.prompt_eval_count ?? 0, output: part.eval_count } : undefined,
     };

@@ -1,8 +1,15 @@
 import type { ChatCompletionChunk, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import type { Usage } from '../../budget/prices.ts';
-import { newId } from '../../store/ids.ts';
 import { type Connection, isLoopback } from '../connections.ts';
-import { type Message, type Model, type Provider, parseArguments, type StopReason } from '../protocol.ts';
+import {
+  argumentText,
+  type Message,
+  type Model,
+  type Provider,
+  parseArguments,
+  type StopReason,
+  withOwnIds,
+} from '../protocol.ts';
 import { endedEarly, ProviderError } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
@@ -12,6 +19,7 @@ type Delta = ChatCompletionChunk.Choice.Delta & {
   reasoning?: string;
   reasoning_details?: unknown[];
 };
+type Counts = Partial<NonNullable<ChatCompletionChunk['usage']>> & { cost?: unknown };
 type PartialCall = { id?: string; index?: number; name: string; json: string };
 
 const stops: Record<string, StopReason> = { length: 'length', content_filter: 'refusal' };
@@ -20,7 +28,7 @@ const stops: Record<string, StopReason> = { length: 'length', content_filter: 'r
 export function createProvider(connection: Connection, fetch: Fetch): Provider {
   const client = openAiClient(connection, fetch);
   return {
-    list: (signal) => listModels(client, signal),
+    list: async (signal) => (await listModels(client, signal)).filter((id) => !/embed/i.test(id)),
 
     async describe() {
       const window = connection.window ?? 128_000;
@@ -55,30 +63,29 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 
       const calls: PartialCall[] = [];
       const reasoning: unknown[] = [];
-      let [raw, shown] = ['', ''];
+      let [raw, shown, refusal] = ['', '', ''];
+      let usd: number | undefined;
       let finish: string | undefined;
       let usage: Usage | undefined;
       for await (const chunk of stream) {
         const choice = chunk.choices?.[0];
         const delta: Delta = choice?.delta ?? {};
         listener.progress(delta.reasoning_content ?? delta.reasoning);
-        if (chunk.usage) {
-          usage = splitUsage(
-            chunk.usage.prompt_tokens,
-            chunk.usage.completion_tokens,
-            chunk.usage.prompt_tokens_details,
-          );
-          listener.usage(usage);
-        }
+        const counts: Counts = chunk.usage ?? {};
+        usage = splitUsage(counts.prompt_tokens, counts.completion_tokens, counts.prompt_tokens_details) ?? usage;
+        if (usage) listener.usage(usage);
+        if (typeof counts.cost === 'number' && counts.cost > 0) usd = counts.cost;
+        refusal += delta.refusal ?? '';
         if (delta.content) {
           raw += delta.content;
           const fresh = shown ? delta.content : afterThinking(raw);
           shown += fresh;
           if (fresh) listener.text(fresh);
+          else listener.progress(delta.content);
         }
         for (const part of delta.tool_calls ?? []) {
           addCallPart(calls, part);
-          listener.progress(part.function?.arguments);
+          listener.progress(argumentText(part.function?.arguments));
         }
         reasoning.push(...(delta.reasoning_details ?? []));
         finish = choice?.finish_reason ?? finish;
@@ -87,15 +94,18 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       if (finish === 'error') throw new ProviderError('the server failed in the middle of the reply', 'transient');
 
       // Some servers say "stop" beside tool calls, so the calls decide.
-      const stop = stops[finish] ?? 'end';
-      const whole = stop === 'end' ? calls : [];
+      const stop = refusal ? 'refusal' : (stops[finish] ?? 'end');
+      const whole = stop === 'end' ? calls.filter((call, index) => !isEcho(call, calls[index - 1])) : [];
       const message = {
         role: 'assistant' as const,
         text: shown,
-        calls: whole.map(({ id, name, json }) => ({ id: id || `call_${newId()}`, name, args: parseArguments(json) })),
+        calls: withOwnIds(
+          whole.map(({ id, name, json }) => ({ id, name, args: parseArguments(json) })),
+          request,
+        ),
         ...(reasoning.length > 0 && { replay: { model: model.name, items: reasoning } }),
       };
-      return { message, stop, usage };
+      return { message, stop, detail: refusal || undefined, usage, usd };
     },
   };
 }
@@ -109,19 +119,27 @@ function afterThinking(text: string): string {
   return end === -1 ? '' : start.slice(end + '</think>'.length).trimStart();
 }
 
-/** Indexes and ids may each be missing, or the same for every call. */
+/** Indexes and ids may each be missing, the same for every call, or new in every part. Only a name begins a call. */
 function addCallPart(calls: PartialCall[], part: Partial<ChatCompletionChunk.Choice.Delta.ToolCall>): void {
   const name = part.function?.name ?? '';
   let call = calls.findLast((each) => part.index == null || each.index === part.index);
-  const another = part.id && call?.id ? part.id !== call.id : Boolean(name && call?.json && parseArguments(call.json));
-  if (!call || another) {
+  if (!call || (name && call.name && isOver(call, name, part.id))) {
     call = { index: part.index, name: '', json: '' };
     calls.push(call);
   }
   call.id ||= part.id;
   call.name ||= name;
-  call.json += part.function?.arguments ?? '';
+  call.json += argumentText(part.function?.arguments);
 }
+
+function isOver(call: PartialCall, nextName: string, nextId?: string): boolean {
+  const whole = call.json.trim() && parseArguments(call.json);
+  return Boolean(whole || nextName !== call.name || (nextId && call.id && nextId !== call.id));
+}
+
+/** A server that names the call in every part may close it with a part that holds nothing else. */
+const isEcho = (call: PartialCall, before?: PartialCall) =>
+  !call.json && call.name === before?.name && call.id === before.id && call.index === before.index;
 
 function toChat(message: Message, model: Model): ChatCompletionMessageParam {
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };

@@ -5,15 +5,17 @@ import type { Image } from '../protocol.ts';
 import type { Fetch } from '../transport.ts';
 
 export function openAiClient(connection: Connection, fetch: Fetch): OpenAI {
-  // The SDK would fill what is left out from the OPENAI_* variables, which are not for other servers to see.
-  const foreign = connection.protocol === 'chat' && { organization: null, project: null, adminAPIKey: null };
+  // The SDK adds headers from the OPENAI_* variables, which are not for other servers to see.
+  const headers = {
+    'content-type': 'application/json',
+    ...(connection.key && { authorization: `Bearer ${connection.key}` }),
+  };
   return new OpenAI({
     apiKey: connection.key ?? 'none',
     baseURL: connection.url,
     maxRetries: 0,
     timeout: 3_600_000,
-    fetch,
-    ...foreign,
+    fetch: connection.protocol === 'chat' ? (url, init) => fetch(url, { ...init, headers }) : fetch,
   });
 }
 
@@ -21,12 +23,13 @@ export async function listModels(client: OpenAI, signal: AbortSignal): Promise<s
   return (await client.models.list({ signal })).data.map((model) => model.id);
 }
 
-/** Both protocols count cached tokens inside the prompt's total. */
+/** Both protocols count cached tokens inside the prompt's total. Counts that are missing or zero are no report at all. */
 export function splitUsage(
-  prompt: number,
-  output: number,
+  prompt?: number,
+  output?: number,
   details?: { cached_tokens?: number; cache_write_tokens?: number } | null,
-): Usage {
+): Usage | undefined {
+  if (!prompt || typeof output !== 'number') return undefined;
   const cacheRead = details?.cached_tokens ?? 0;
   const cacheWrite = details?.cache_write_tokens ?? 0;
   return { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };

@@ -56,8 +56,9 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
           event.type === 'response.failed'
         ) {
           response = event.response;
-          const { usage, error } = response;
-          if (usage) listener.usage(splitUsage(usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
+          const { error } = response;
+          const usage = usageOf(response);
+          if (usage) listener.usage(usage);
           if (event.type === 'response.failed')
             throw Object.assign(new Error(error?.message ?? 'the response failed'), { code: error?.code });
           if (event.type === 'response.incomplete') response.status = 'incomplete';
@@ -69,18 +70,20 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   };
 }
 
+const usageOf = ({ usage }: Response) =>
+  splitUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details);
+
 function toReply(model: Model, response: Response, items: ResponseOutputItem[]): Reply {
   const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));
   const text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
   const refusal = parts.find((part) => part.type === 'refusal')?.refusal;
-  const usage = response.usage
-    ? splitUsage(response.usage.input_tokens, response.usage.output_tokens, response.usage.input_tokens_details)
-    : undefined;
+  const usage = usageOf(response);
   if (response.status === 'incomplete' || refusal) {
-    const cutOff = response.incomplete_details?.reason === 'max_output_tokens';
+    const reason = response.incomplete_details?.reason;
+    const refused = refusal || reason === 'content_filter';
     return {
       message: { role: 'assistant', text, calls: [] },
-      stop: cutOff ? 'length' : 'refusal',
+      stop: refused ? 'refusal' : reason === 'max_output_tokens' ? 'length' : 'unusable',
       detail: refusal,
       usage,
     };

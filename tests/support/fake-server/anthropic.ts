@@ -14,11 +14,17 @@ const textOf = (blocks) =>
     .join('\n');
 const isOld = (model) => model.includes('-4-5');
 
-/** What a thinking block in message `index` is bound to. */
-const prefixOf = ({ system, tools, messages }, index) =>
-  JSON.stringify([system, tools, messages.slice(0, index)], (key, value) =>
-    key === 'cache_control' ? undefined : value,
-  );
+/** What a thinking block is bound to: all that stands before it, however that is divided into messages. */
+function prefixOf({ system, tools, messages }, block) {
+  const blocks = messages.flatMap(({ role, content }) => blocksOf(content).map((each) => [role, each]));
+  const before = block
+    ? blocks.slice(
+        0,
+        blocks.findIndex(([, each]) => each === block),
+      )
+    : blocks;
+  return JSON.stringify([system, tools, before], (key, value) => (key === 'cache_control' ? undefined : value));
+}
 
 export const anthropic = {
   name: 'anthropic',
@@ -67,7 +73,7 @@ export const anthropic = {
     for (const tool of body.tools ?? [])
       demand(tool.input_schema?.type === 'object' && /^[\w-]{1,64}$/.test(tool.name), 'invalid tool');
 
-    const messages = body.messages.flatMap(({ role, content }, index) => {
+    const messages = body.messages.flatMap(({ role, content }) => {
       const blocks = blocksOf(content);
       demand(
         blocks.length > 0 && blocks.every((block) => block.type !== 'text' || block.text.trim()),
@@ -79,7 +85,7 @@ export const anthropic = {
         if (block.type !== 'thinking') continue;
         const signed = fake.signed.get(block.signature);
         demand(signed?.thinking === block.thinking, 'thinking blocks cannot be modified');
-        demand(signed.prefix === prefixOf(body, index), 'this thinking block is bound to a different prefix');
+        demand(signed.prefix === prefixOf(body, block), 'this thinking block is bound to a different prefix');
       }
       if (role === 'assistant') {
         const calls = blocks
@@ -94,6 +100,8 @@ export const anthropic = {
       );
     });
     demandPairs(messages);
+    const ids = messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
+    demand(new Set(ids).size === ids.length, 'tool_use ids must be unique');
     return { system: textOf(body.system), tools: (body.tools ?? []).map(({ name }) => name), messages };
   },
 
@@ -101,7 +109,7 @@ export const anthropic = {
     const blocks = [];
     if (thinking !== undefined) {
       const signature = `signature-${serial}`;
-      fake.signed.set(signature, { thinking, prefix: prefixOf(body, body.messages.length) });
+      fake.signed.set(signature, { thinking, prefix: prefixOf(body) });
       blocks.push([
         { type: 'thinking', thinking: '', signature: '' },
         ...split(thinking).map((part) => ({ type: 'thinking_delta', thinking: part })),

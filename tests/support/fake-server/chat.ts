@@ -56,7 +56,7 @@ export const chat = {
     const counts = {
       prompt_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
       completion_tokens: usage.output,
-      prompt_tokens_details: { cached_tokens: usage.cacheRead },
+      prompt_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
     };
     const reported = body.stream_options?.include_usage && !sloppy ? data({ choices: [], usage: counts }) : '';
     return {

@@ -1,4 +1,4 @@
-import { demand, Rejection, split, tokens } from './wire.ts';
+import { demand, demandPairs, Rejection, split, tokens } from './wire.ts';
 
 const line = (value) => `${JSON.stringify(value)}\n`;
 
@@ -40,6 +40,7 @@ export const ollama = {
       demand(calls?.every(({ args }) => typeof args === 'object') ?? true, 'cannot unmarshal string into arguments');
       return { role, text: content, id: tool_call_id, calls, image: images?.[0] };
     });
+    demandPairs(messages);
     // Like the real server, it silently drops what does not fit, unless told not to.
     const room = Math.min(body.options?.num_ctx ?? 4096, window);
     const size = () => tokens(system.content + messages.map(({ text }) => text).join(''));

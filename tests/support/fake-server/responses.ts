@@ -35,7 +35,7 @@ export const responses = {
       );
       if (item.type === 'reasoning')
         demand(
-          fake.signed.get(item.id)?.content === item.encrypted_content,
+          item.encrypted_content && fake.signed.get(item.id)?.content === item.encrypted_content,
           'the encrypted content could not be verified',
         );
       else if (item.type === 'function_call')

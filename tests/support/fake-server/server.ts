@@ -18,7 +18,8 @@ export const dummyKey = 'sk-dummy-0123456789abcdef';
  * `{ status, error, headers }`.
  *
  * `stop` is `length`, `refusal`, or a provider's own word. `fault` is `eof`, `drop`, `stall` or `error`, and strikes
- * before the closing events. `pause(index)` is awaited before each piece of the stream.
+ * before the closing events. `pause(index)` is awaited before each piece of the stream. `raw` is sent in place of it.
+ * With `options.keyed`, every protocol demands the key.
  */
 export async function startFakeServer(script = () => 'ok', options = {}) {
   const fake = {
@@ -35,6 +36,8 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     /** A compatible server that omits ids, indexes and usage, and says "stop" beside tool calls. */
     sloppy: options.sloppy ?? false,
     window: options.window ?? Infinity,
+    /** How many requests were too long for `window`. */
+    overflows: 0,
     signed: new Map(),
     cached: new Set(),
     url: '',
@@ -62,7 +65,10 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     const prefixes = [JSON.stringify([body.model, request.system, request.tools])];
     for (const message of request.messages) prefixes.push(prefixes.at(-1) + JSON.stringify(message));
     const prompt = tokens(prefixes.at(-1));
-    if (prompt > fake.window) throw new Rejection(400, `prompt is too long: ${prompt} tokens > ${fake.window} maximum`);
+    if (prompt > fake.window) {
+      fake.overflows++;
+      throw new Rejection(400, `prompt is too long: ${prompt} tokens > ${fake.window} maximum`, {});
+    }
     fake.requests.push(request);
 
     const scripted = await fake.script(request);
@@ -81,6 +87,7 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
 
     const { pieces, closing, failure } = protocol.write({ ...reply, calls, usage, serial: ++serial }, body, fake);
     outgoing.writeHead(200, { 'content-type': protocol.contentType });
+    if (reply.raw) return outgoing.end(reply.raw);
     for (const [index, piece] of pieces.entries()) {
       await reply.pause?.(index);
       if (reply.fault) await new Promise((resolve) => outgoing.write(piece, resolve));
@@ -100,7 +107,7 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     try {
       if (!protocol) return send(404, { error: `no route ${pathname}` });
       const key = incoming.headers['x-api-key'] ?? incoming.headers.authorization?.replace('Bearer ', '');
-      if (protocol.needsKey && key !== dummyKey) throw new Rejection(401, `invalid key: ${key}`, {});
+      if ((protocol.needsKey || options.keyed) && key !== dummyKey) throw new Rejection(401, `invalid key: ${key}`, {});
       const body = incoming.method === 'POST' ? await json(incoming) : {};
       const answer = protocol.lookUp(pathname, body, fake);
       if (answer) send(200, answer);

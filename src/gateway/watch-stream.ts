@@ -1,0 +1,42 @@
+import { noUsage, type Usage } from '../budget/prices.ts';
+import { estimateTokens } from '../text/amounts.ts';
+import { ProviderError } from './provider-error.ts';
+
+/** Notices a stream that has gone silent, and keeps what is needed to price one that breaks off. */
+export function watchStream(caller: { signal: AbortSignal; text(delta: string): void }, stallMs: number) {
+  const controller = new AbortController();
+  const stop = () => controller.abort(caller.signal.reason);
+  caller.signal.addEventListener('abort', stop);
+  const timer = setTimeout(() => controller.abort(new ProviderError('the reply stalled', 'transient')), stallMs);
+  let began = false;
+  let generated = '';
+  let reported: Usage | undefined;
+  const progress = (text?: string) => {
+    began = true;
+    generated += text ?? '';
+    timer.refresh();
+  };
+  return {
+    listener: {
+      signal: controller.signal,
+      progress,
+      text(delta: string) {
+        progress(delta);
+        caller.text(delta);
+      },
+      usage(usage: Usage) {
+        reported = usage;
+      },
+    },
+    /** A request that was given up on may have been worked on, and billed, although nothing came back. */
+    mayBeBilled: () => began || controller.signal.aborted,
+    estimate: (prompt: number, maxOutput: number): Usage => ({
+      ...(reported ?? { ...noUsage, input: prompt }),
+      output: Math.max(Math.min(estimateTokens(generated), maxOutput), reported?.output ?? 0),
+    }),
+    end() {
+      clearTimeout(timer);
+      caller.signal.removeEventListener('abort', stop);
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { createSnapshots } from '../../src/repo/snapshot.ts';
+import { callTool } from '../../src/tools/act.ts';
+import { appFor, setUp } from './setup.ts';
+
+/** The real tools and gate in a project, with no run around them. `answer(request)` plays the user, and `asked` lists what they were asked. */
+export async function toolBench({
+  mode = 'all',
+  answer = () => ({ type: 'reject', feedback: 'no' }),
+  ...options
+} = {}) {
+  const project = await setUp(options);
+  const app = appFor(project);
+  const controller = new AbortController();
+  const asked = [];
+  const actor = {
+    workspace: project.folder,
+    signal: controller.signal,
+    env: app.engine.childEnv(),
+    snapshots: createSnapshots(),
+    policy: () => ({ mode, workspace: project.folder, guarded: [project.home], grants: new Set() }),
+    async wait(_key, request) {
+      asked.push(request);
+      return answer(request);
+    },
+    intend() {},
+    intended() {},
+    touched() {},
+  };
+  return {
+    ...project,
+    asked,
+    stop: () => controller.abort(),
+    call: (name, args) => callTool('call', app.tools.get(name), args, actor),
+  };
+}
