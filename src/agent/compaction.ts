@@ -1,8 +1,12 @@
 import type { Message, Model, ModelRequest, Reply } from '../gateway/protocol.ts';
+import { isOverflow } from '../gateway/provider-error.ts';
 import { estimateTokens } from '../text/amounts.ts';
 import { clip } from '../text/clip.ts';
 import { narrate } from './history.ts';
 import type { Prompts } from './prompts.ts';
+
+const shortestStory = 4000;
+const isRequest = (message: Message) => message.role === 'user' && !('aside' in message);
 
 /** How many tokens a conversation may reach. Past this, even a model with room to spare is slow and dear. */
 export function contextLimit(model: Model): number {
@@ -31,20 +35,30 @@ export async function compact(
 ): Promise<Message[] | undefined> {
   const cut = findCut(messages, keepTokens);
   const older = messages.slice(0, cut);
-  if (!older.some((message) => message.role === 'assistant')) return undefined;
   const recent = messages.slice(cut);
-  const isRequest = (message: Message) => message.role === 'user' && !('aside' in message);
   const request = recent.some(isRequest) ? [] : older.filter(isRequest).slice(-1);
+  const dropped = older.filter((message) => !request.includes(message));
+  // One aside is what an earlier compaction left, and a summary of it would be no shorter.
+  if (dropped.length <= 1 && dropped.every((message) => 'aside' in message)) return undefined;
 
   const story = older.map((message) => narrate(message, (text) => clip(text, 4000))).join('\n\n');
   const charactersPerToken = story.length / estimateTokens(story);
-  const reply = await call({
-    system: prompts('compact'),
-    messages: [{ role: 'user', text: clip(story, Math.floor(contextLimit(model) * 0.8 * charactersPerToken)) }],
-    tools: [],
-    effort: 'low',
-    maxOutputTokens: 4096,
-  });
+  async function summarise(length: number): Promise<Reply> {
+    try {
+      return await call({
+        system: prompts('compact'),
+        messages: [{ role: 'user', text: clip(story, length) }],
+        tools: [],
+        effort: 'low',
+        maxOutputTokens: 4096,
+      });
+    } catch (error) {
+      // A server's real window may be far smaller than the one assumed for it.
+      if (!isOverflow(error) || length < shortestStory) throw error;
+      return summarise(Math.floor(length / 2));
+    }
+  }
+  const reply = await summarise(Math.min(story.length, Math.floor(contextLimit(model) * 0.8 * charactersPerToken)));
   if (!reply.message.text.trim() || (reply.stop !== 'end' && reply.stop !== 'length')) {
     throw new Error('The context is full, and the model gave no summary to go on from.');
   }

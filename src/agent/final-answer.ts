@@ -7,13 +7,15 @@ const linesOf = (text: string) =>
     .map((line) => line.replace(/^[\s#*_`]+|[*`]/g, '').trim())
     .filter(Boolean);
 
-/** Why the agent says that it failed, where its answer opens or closes by saying so. */
+/** Why the agent says that it failed, where its answer holds the marker, or opens or closes by saying so. */
 export function gaveUp(text: string): string | undefined {
   const lines = linesOf(text);
+  const marked = /(?:^|[.!?] )COULD NOT DO IT\b(:?\s*.*)/m.exec(lines.join('\n'));
+  if (marked) return headline(`Could not do it${marked[1]?.replace('\n', ' ')}`, 400);
   const admission =
     /^(?:(?:sorry|unfortunately)[,.]? (?:but )?)?(?:i )?(?:could not|couldn['’]t|cannot|can['’]t|(?:was|am) unable to) do (?:it|this|that)\b/i;
   const line = [lines[0], lines.at(-1)].find((each) => each && admission.test(each));
-  return line && headline(line.replace(/^COULD NOT DO IT/, 'Could not do it'), 400);
+  return line && headline(line, 400);
 }
 
 /** Whether the last line is the marker and nothing else, so that "I cannot APPROVE this" is no approval. */

@@ -1,9 +1,12 @@
 import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } from '../gateway/protocol.ts';
 
+/** Why a reply is no answer: it is to be continued, it was cut off, or it printed a tool call as text. */
+export type Unfinished = 'pause' | 'length' | 'garbled';
+
 /** A message, with what the screen shows for it. `aside` marks one that Weft wrote rather than the user. */
 export type Entry =
   | (UserMessage & { aside?: boolean; shown?: string })
-  | AssistantMessage
+  | (AssistantMessage & { unfinished?: Unfinished })
   | (ToolMessage & { title?: string; summary?: string; diff?: string; refused?: boolean });
 
 /** Gives every tool call exactly one result, straight after it, as every provider demands. */
@@ -16,7 +19,7 @@ export function repairHistory(messages: readonly Message[]): Message[] {
     if (message.role === 'user' || message.calls.length === 0) continue;
     const results = resultsAfter(messages, index);
     for (const { id, name } of message.calls) {
-      const text = 'This call was interrupted. It may or may not have taken effect.';
+      const text = 'This call was interrupted or rejected. If it began, it may have taken effect.';
       repaired.push(results.get(id) ?? { role: 'tool', callId: id, name, text, failed: true });
     }
   }

@@ -1,8 +1,9 @@
-import { type AssistantMessage, parseArguments } from '../gateway/protocol.ts';
+import { type AssistantMessage, argumentText, parseArguments } from '../gateway/protocol.ts';
 import { newId } from '../store/ids.ts';
 import { conform } from '../text/schema-issues.ts';
 import type { Tool } from '../tools/tool.ts';
 
+const callKeys = ['name', 'arguments', 'parameters', 'type', 'id'];
 const wrapped = /^(?:<tool_call>([\s\S]*)<\/tool_call>|```(?:json|tool_call)?\s([\s\S]*)```)$/;
 
 /**
@@ -17,8 +18,10 @@ export function readPrintedCall(message: AssistantMessage, tools: readonly Tool[
   const printed = json.startsWith('{') ? parseArguments(json) : undefined;
   const given = printed?.arguments ?? printed?.parameters;
   if (typeof printed?.name === 'string' && given !== undefined) {
-    const args = parseArguments(typeof given === 'string' ? given : JSON.stringify(given));
+    const args = parseArguments(argumentText(given));
     const tool = tools.find(({ name }) => name === printed.name);
+    // A structured answer may well have a name and parameters.
+    if (!tool && !tagged && (!args || Object.keys(printed).some((key) => !callKeys.includes(key)))) return message;
     if (!tool || !args || 'problems' in conform(tool.schema, args)) return 'garbled';
     return { role: 'assistant', text: '', calls: [{ id: `call_${newId()}`, name: tool.name, args }] };
   }

@@ -1,7 +1,7 @@
 import { promptTokens } from '../budget/prices.ts';
 import type { Caller, Gateway } from '../gateway/gateway.ts';
-import type { Effort, Message, Model, Reply } from '../gateway/protocol.ts';
-import { ProviderError } from '../gateway/provider-error.ts';
+import type { Effort, Model, Reply } from '../gateway/protocol.ts';
+import { isOverflow } from '../gateway/provider-error.ts';
 import { estimateTokens } from '../text/amounts.ts';
 import type { Actor } from '../tools/act.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -55,7 +55,8 @@ export async function runAgent(
   const { model, system, tools, effort, turns = defaultTurns, maxOutputTokens = defaultOutputTokens } = task;
   const offers = tools.map(({ name, description, parameters }) => ({ name, description, parameters: parameters() }));
   let history = [...task.history];
-  let tokens = estimateTokens(system + JSON.stringify(offers)) + tokensOf(history);
+  const fixedTokens = estimateTokens(system + JSON.stringify(offers));
+  let tokens = fixedTokens + tokensOf(history);
   let corrections = 0;
 
   function record(entry: Entry): void {
@@ -65,10 +66,10 @@ export async function runAgent(
   }
 
   /** Tells the agent what went wrong, unless it has had its chances. */
-  function correct(prompt: string, values?: Record<string, string>): boolean {
-    if (++corrections > maxCorrections) return false;
+  function correct(prompt: string, failure: string, values?: Record<string, string>): AgentOutcome | undefined {
+    if (++corrections > maxCorrections) return { failure };
     record({ role: 'user', aside: true, text: prompts(prompt, values) });
-    return true;
+    return undefined;
   }
 
   async function shorten(keepTokens?: number): Promise<boolean> {
@@ -82,7 +83,7 @@ export async function runAgent(
     );
     if (!shorter) return false;
     history = shorter;
-    tokens = tokensOf(history);
+    tokens = fixedTokens + tokensOf(history);
     host.compacted(shorter);
     return true;
   }
@@ -98,26 +99,40 @@ export async function runAgent(
       tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));
       return reply.stop === 'overflow' ? undefined : reply;
     } catch (error) {
-      if (error instanceof ProviderError && error.fault === 'overflow') return undefined;
+      if (isOverflow(error)) return undefined;
       throw error;
     }
   }
 
-  let answered = isAnswer(history.at(-1));
-  for (let turn = 1; ; turn++) {
+  /** Deals with the latest reply, going by the record alone so that a resume takes the same course. */
+  async function followUp(): Promise<AgentOutcome | undefined> {
     const calls = openCalls(history);
     if (calls.length > 0) {
+      corrections = 0;
       await runCalls(calls, { turn: host.turn(), tools, actor: host.actor, record });
       const times = repeats(history, failAtRepeats);
       if (times >= failAtRepeats)
         return { failure: `The agent repeated the same ${calls[0]?.name} call ${times} times with the same result.` };
       if (times === warnAtRepeats) record({ role: 'user', aside: true, text: prompts('repeating') });
-    } else if (answered) {
-      const answer = history.at(-1)?.text ?? '';
-      const problem = await task.object?.(answer);
-      if (!problem) return { answer };
-      if (!correct('unfit-answer', { problem })) return { failure: `The answer does not fit: ${problem}` };
+      return undefined;
     }
+    const last = history.at(-1);
+    if (last?.role !== 'assistant' || last.unfinished === 'pause') return undefined;
+    if (last.unfinished === 'length')
+      return correct('cut-off', 'The reply was cut off at the output limit, again and again.');
+    if (last.unfinished === 'garbled') {
+      const failure = `${model.name} printed a tool call as text instead of making it. Try a model that is better with tools.`;
+      return correct('printed-call', failure);
+    }
+    const answer = answerIn(history);
+    if (!answer.trim()) return correct('empty-answer', 'The model gave an empty reply.');
+    const problem = await task.object?.(answer);
+    return problem ? correct('unfit-answer', `The answer does not fit: ${problem}`, { problem }) : { answer };
+  }
+
+  for (let turn = 1; ; turn++) {
+    const outcome = await followUp();
+    if (outcome) return outcome;
     if (turn > turns) return { failure: `The agent reached its limit of ${turns} turns without finishing.` };
 
     for (const entry of await host.betweenTurns()) record(entry);
@@ -125,28 +140,20 @@ export async function runAgent(
     const reply = (await ask()) ?? ((await shorten(0)) ? await ask() : undefined);
     if (!reply)
       return { failure: `The request is too long for ${model.name}, whose window is ${model.window} tokens.` };
-    if (reply.stop === 'refusal') return { failure: `The model refused${reply.detail ? `: ${reply.detail}` : '.'}` };
-    if (reply.stop === 'unusable')
+    const { stop, message, detail } = reply;
+    if (stop === 'refusal') return { failure: `The model refused${detail ? `: ${detail}` : '.'}` };
+    if (stop === 'unusable')
       return { failure: 'The model ended its reply in a way that cannot be used, so nothing in it was run.' };
-
-    const message = reply.stop === 'end' ? readPrintedCall(reply.message, tools) : reply.message;
-    record(message === 'garbled' ? reply.message : message);
-    answered = false;
-    if (reply.stop === 'length') {
-      if (!correct('cut-off')) return { failure: 'The reply was cut off at the output limit, again and again.' };
-    } else if (message === 'garbled') {
-      if (!correct('printed-call'))
-        return {
-          failure: `${model.name} printed a tool call as text instead of making it. Try a model that is better with tools.`,
-        };
-    } else if (message.calls.length > 0) corrections = 0;
-    else if (reply.stop === 'end') {
-      answered = isAnswer(message);
-      if (!answered && !correct('empty-answer')) return { failure: 'The model gave an empty reply.' };
-    }
+    const read = stop === 'length' || stop === 'pause' ? stop : readPrintedCall(message, tools);
+    record(typeof read === 'string' ? { ...message, unfinished: read } : read);
   }
 }
 
-function isAnswer(message: Message | undefined): boolean {
-  return message?.role === 'assistant' && message.calls.length === 0 && message.text.trim() !== '';
+/** The last reply, with the parts of it that came before a pause. */
+function answerIn(history: readonly Entry[]): string {
+  const start = history.findLastIndex(({ role }) => role !== 'assistant') + 1;
+  return history
+    .slice(start)
+    .map(({ text }) => text)
+    .join('');
 }
