@@ -23,6 +23,9 @@ const secretName =
   /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i;
 const secretFolder = /^\.(ssh|aws|gnupg|kube|docker)$/i;
 
+const isSecret = (path: string) =>
+  secretName.test(basename(path)) || path.split(sep).some((part) => secretFolder.test(part));
+
 /** The one place that decides whether anything may happen. */
 export function decide(access: Access, policy: Policy): Decision {
   switch (access.effect) {
@@ -39,8 +42,7 @@ export function decide(access: Access, policy: Policy): Decision {
 
 function decideRead(path: string, { mode, workspace, guarded }: Policy): Decision {
   if (mode === 'all') return allow;
-  const secret = secretName.test(basename(path)) || path.split(sep).some((part) => secretFolder.test(part));
-  if (secret || guarded.some((folder) => contains(folder, path) && !contains(folder, workspace)))
+  if (isSecret(path) || guarded.some((folder) => contains(folder, path) && !contains(folder, workspace)))
     return { verdict: 'ask', why: 'it may hold secrets' };
   return contains(workspace, path) ? allow : { verdict: 'ask', why: 'it is outside this folder' };
 }
@@ -55,6 +57,8 @@ function decideWrite(path: string, { mode, workspace, guarded, grants, claims }:
   }
   if (mode === 'all') return allow;
   if (!contains(workspace, path)) return { verdict: 'ask', why: 'it is outside this folder' };
+  // The diff of an edit shows the lines around it.
+  if (isSecret(path)) return { verdict: 'ask', why: 'it may hold secrets' };
   const parts = shownPath(workspace, path).toLowerCase().split(sep);
   if (parts.includes('.git')) return { verdict: 'ask', why: "it is one of git's own files" };
   if (parts.includes('.weft') || guarded.some((folder) => contains(folder, path) && !contains(folder, workspace))) {

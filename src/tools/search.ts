@@ -19,7 +19,7 @@ const maxCollected = 20_000;
 export const search = defineTool({
   name: 'search',
   description:
-    'Search file contents with a regular expression. An empty pattern lists file names. Narrow it by path or glob.',
+    'Search file contents with a regular expression. An empty pattern lists file names. Narrow it by path or glob. Skips ignored and secret files.',
   effect: 'read',
   schema: z.object({ pattern: z.string(), path: z.optional(z.string()), glob: z.optional(z.string()) }),
   title: ({ pattern, path, glob }) =>
@@ -51,14 +51,13 @@ export const search = defineTool({
         const ended = Promise.all([once(child, 'close'), readAll(child.stderr)]);
         ended.catch(() => {});
         const hits: { file: string; rest: string }[] = [];
-        let withheld = 0;
         for await (const line of createInterface({ input: child.stdout, crlfDelay: Infinity })) {
           const [file = '', rest] = line.replace(/^\.\//, '').split('\0');
           // A line with no file name is the tail of one that held a bare carriage return.
           if (pattern && rest === undefined) continue;
           const absolute = resolve(workspace, file);
+          // Even saying that a match was left out would let a secret be guessed letter by letter.
           if (!pattern || mayRead(absolute, root)) hits.push({ file, rest: rest ?? '' });
-          else withheld++;
           if (hits.length >= maxCollected) break;
         }
         if (hits.length >= maxCollected) child.kill();
@@ -70,7 +69,6 @@ export const search = defineTool({
         hits.sort((one, other) => (one.file < other.file ? -1 : Number(one.file > other.file)));
         const lines = hits.slice(0, maxShown).map(({ file, rest }) => (rest ? `${file}:${rest}` : file));
         if (hits.length > maxShown) lines.push(`[${hits.length - maxShown} or more not shown. Narrow the search.]`);
-        if (withheld > 0) lines.push('[Matches in files that may hold secrets are not shown.]');
         const text = clip(lines.join('\n'), maxResultLength) || 'No matches.';
         return {
           text,

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { shownPath } from '../repo/paths.ts';
+import { realPath, shownPath } from '../repo/paths.ts';
 import { ifPresent } from '../store/files.ts';
 import { digestBytes } from '../text/digest.ts';
 import { UserError } from '../text/user-error.ts';
@@ -32,8 +32,24 @@ export function withEndingsOf(sample: string, text: string): string {
   return text.replace(/\r?\n/g, (sample.split('\r\n').length - 1) * 2 > lines ? '\r\n' : '\n');
 }
 
-/** The action that replaces a file's content. It refuses if the file is no longer the one that was shown. */
-export async function replaceContent(
+/** The action that gives a file the content that `change` makes of its present one. */
+export async function changeFile(
+  path: string,
+  context: ToolContext,
+  change: (before: Buffer | undefined) => Buffer,
+): Promise<Omit<Action, 'title'>> {
+  const file = realPath(context.workspace, path);
+  try {
+    const before = readBytes(file, path);
+    return await replaceContent(file, before, change(before), context);
+  } catch (error) {
+    // Why a change cannot be made tells something of the file, so hearing it takes leave to read the file.
+    return { access: { effect: 'read', path: file }, perform: () => Promise.reject(error) };
+  }
+}
+
+/** It refuses if the file is no longer the one that was shown. */
+async function replaceContent(
   file: string,
   before: Buffer | undefined,
   after: Buffer,
