@@ -82,7 +82,8 @@ export async function runAgent(
       keepTokens,
     );
     if (!shorter) return false;
-    history = shorter;
+    // The host keeps `shorter`, so later turns must not be added to it.
+    history = [...shorter];
     tokens = fixedTokens + tokensOf(history);
     host.compacted(shorter);
     return true;
