@@ -42,7 +42,11 @@ export function judgeChecks({ kinds, runs, baseline = [], changes, rewritten, cl
   );
   const fail = (note: string, excused = old): StepResult => {
     const leave =
-      excused.length > 0 ? [`These failed before any edit and are unrelated, so leave them:\n${bullets(excused)}`] : [];
+      excused.length > 0
+        ? [
+            `These failed before any edit too. Leave them, unless their cause is the one you were asked to fix:\n${bullets(excused)}`,
+          ]
+        : [];
     const findings = [note, ...leave, ...failing.map(({ digest }) => digest)].join('\n\n');
     return { status: 'failed', note, output: findings, findings };
   };
