@@ -70,7 +70,7 @@ export function createApp({ root, workspace, env, patience }: AppSetup): App {
     home,
     tools,
     kinds: byKey([...kinds.values(), turnKind(kit, threads)]),
-    snapshots: createSnapshots(),
+    snapshots: createSnapshots(home),
     childEnv: () =>
       childEnvironment(
         env,

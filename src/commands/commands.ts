@@ -6,13 +6,16 @@ import { providers } from './providers.ts';
 import { answer, approve, reject, stop } from './settle.ts';
 import { again, resume, run } from './start.ts';
 import { compact, diff, exportCommand, init } from './thread.ts';
+import { redo, undo } from './undo.ts';
 import { detect, trust, workflow } from './workflow.ts';
 
 export const commands: Command[] = [
-  { ...workflow, startsWork: ({ args: [verb = 'list'] }) => !['list', 'show', 'check'].includes(verb) },
-  { ...run, startsWork: () => true },
-  { ...again, startsWork: () => true },
-  { ...resume, startsWork: () => true },
+  workflow,
+  run,
+  again,
+  resume,
+  undo,
+  redo,
   activity,
   diff,
   compact,

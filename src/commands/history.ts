@@ -1,6 +1,6 @@
 import { loadRun } from '../engine/follow-run.ts';
 import { type Receipt, receiptOf } from '../engine/receipt.ts';
-import { listOpenRunIds, listRunIds } from '../engine/run-store.ts';
+import { listOpenRunIds, listRunIds, newestFirst } from '../engine/run-store.ts';
 import { formatAge, formatUsd } from '../text/amounts.ts';
 import { headline } from '../text/clip.ts';
 import { messageOf } from '../text/user-error.ts';
@@ -17,10 +17,7 @@ export const runs: Command = {
   run({ options }, { app: { home } }) {
     const given = options.limit?.at(-1);
     const limit = given ? readCount(given, '--limit') : options.json ? Infinity : shownByDefault;
-    const age = (id: string) => id.replace(/^t-/, '');
-    const ids = [...new Set([...listOpenRunIds(home), ...listRunIds(home)])].sort((one, other) =>
-      age(one) < age(other) ? 1 : -1,
-    );
+    const ids = newestFirst([...new Set([...listOpenRunIds(home), ...listRunIds(home)])]);
     const receipts: Receipt[] = [];
     const warnings: string[] = [];
     for (const id of ids.slice(0, limit)) {

@@ -23,6 +23,7 @@ export const run: Command = {
   summary: 'Start a workflow',
   args: ['<workflow>', '[job...]'],
   options: [inputOption, ...runOptions],
+  startsWork: () => true,
   complete: (given, app) => (given.length === 0 ? completeWorkflow(app) : []),
   async run({ args: [name = '', job], options }, { app, chat }) {
     const { workspace } = app;
@@ -42,6 +43,7 @@ export const again: Command = {
     inputOption,
     ...runOptions,
   ],
+  startsWork: () => true,
   complete: completeRun,
   async run({ args: [typed], options }, context) {
     const { app, chat } = context;
@@ -81,6 +83,7 @@ export const resume: Command = {
   summary: 'Continue a run where it was left',
   args: ['[run]'],
   options: [...runOptions, { name: 'no-retry', summary: 'leave failed and stopped steps as they are' }],
+  startsWork: () => true,
   complete: completeRun,
   async run({ args: [typed], options }, context) {
     const { app, chat } = context;

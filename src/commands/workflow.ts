@@ -20,6 +20,7 @@ export const workflow: Command = {
   summary: 'Run a workflow, or list, show or check one',
   args: ['[name]', '[job...]'],
   options: run.options,
+  startsWork: ({ args: [verb = 'list'] }) => !verbs.some(({ value }) => value === verb),
   complete(given, app) {
     if (given.length === 0) return [...completeWorkflow(app), ...verbs];
     return given.length === 1 && (given[0] === 'show' || given[0] === 'check') ? completeWorkflow(app) : [];

@@ -9,6 +9,8 @@ import type { Observation } from '../tools/tool.ts';
 import type { Answer, WaitRequest } from '../tools/wait.ts';
 import type { Definition } from '../workflows/catalog.ts';
 
+import type { FailingTests } from './checks/failing-tests.ts';
+
 export const journalVersion = 1;
 
 export type StepStatus =
@@ -49,7 +51,7 @@ export type CheckResult = {
   counts?: { passed: number; failed: number; skipped: number };
 };
 
-export type Baseline = { checks: CheckResult[]; workspace?: string };
+export type Baseline = { checks: CheckResult[]; workspace?: string; failingTests?: FailingTests };
 
 export type StepOutcome = {
   status: Exclude<StepStatus, 'pending' | 'running' | 'waiting'>;

@@ -164,7 +164,8 @@ function drive(
     journal.flush();
     for (const request of takeRequests(engine.home, id)) {
       if (request.type === 'stop') halt('stopped');
-      else if (state.waits.has(request.id)) {
+      // No step would take up an answer once the run is parking. Its sender goes on with the run instead.
+      else if (state.waits.has(request.id) && !run.root.halt) {
         configure(run, request.options);
         run.waits.settle(request.id, request.answer);
       }

@@ -31,9 +31,12 @@ const idsIn = (home: Home, folder: string) =>
   listFolder(dataPath(home, folder)).flatMap((name) => (name.endsWith('.jsonl') ? name.slice(0, -6) : []));
 
 export const listRunIds = (home: Home): string[] => idsIn(home, 'runs').sort().reverse();
+/** Runs and turns together, newest first. */
+export const listAllIds = (home: Home): string[] => newestFirst([...idsIn(home, 'runs'), ...idsIn(home, 'turns')]);
+export const newestFirst = (ids: string[]): string[] =>
+  ids.sort((one, other) => (one.replace(/^t-/, '') < other.replace(/^t-/, '') ? 1 : -1));
 export const listOpenRunIds = (home: Home): string[] => listFolder(dataPath(home, 'open')).sort().reverse();
-export const findRunId = (home: Home, typed: string): string =>
-  findId(typed, [...idsIn(home, 'runs'), ...idsIn(home, 'turns')], 'run');
+export const findRunId = (home: Home, typed: string): string => findId(typed, listAllIds(home), 'run');
 
 /** Nothing where the journal is gone, or its process died before the first line was whole. */
 export function readRunJournal(

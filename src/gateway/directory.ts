@@ -38,6 +38,12 @@ type ModelTable = { tiers: Record<string, Record<Tier, string>>; prices: Record<
 export const noModelAdvice =
   'Set ANTHROPIC_API_KEY or OPENAI_API_KEY, start Ollama, or connect one with /providers in the chat.';
 
+export class NoModel extends UserError {
+  constructor() {
+    super(`No model provider is connected. ${noModelAdvice}`);
+  }
+}
+
 const protocols = {
   anthropic: () => import('./providers/anthropic.ts'),
   responses: () => import('./providers/openai-responses.ts'),
@@ -91,7 +97,7 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
 
   async function findRoute(wanted?: string): Promise<Route> {
     const name = await nameFor(wanted);
-    if (!name) throw new UserError(`No model provider is connected. ${noModelAdvice}`);
+    if (!name) throw new NoModel();
     const parts = splitModelName(name);
     if (!parts) {
       throw new UserError(

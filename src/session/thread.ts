@@ -15,7 +15,9 @@ export type ThreadEventBody =
   | { type: 'started'; run: string; said: string }
   /** `entries` join the model's context. A resumed run ends again, with what it has added since. */
   | { type: 'ended'; run: string; receipt: Receipt; entries: Entry[]; compacted?: Progress['compacted'] }
-  | { type: 'shell'; command: string; output: string; entry: Entry };
+  | { type: 'shell'; command: string; output: string; entry: Entry }
+  /** Something for the model alone to know. */
+  | { type: 'noted'; entry: Entry };
 
 export type ThreadEvent = ThreadEventBody & { at: number };
 
@@ -77,7 +79,7 @@ export function historyOf({ events }: Thread, length = events.length): Entry[] {
   const lengthAtStart = new Map<string, number>();
   for (const event of events.slice(0, length)) {
     if (event.type === 'started') lengthAtStart.set(event.run, history.length);
-    else if (event.type === 'shell') history.push(event.entry);
+    else if (event.type === 'shell' || event.type === 'noted') history.push(event.entry);
     else if (!event.compacted) history.push(...event.entries);
     else {
       const meanwhile = history.slice(lengthAtStart.get(event.run));

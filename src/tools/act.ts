@@ -50,9 +50,18 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
     if (answer.type !== 'approve') throw new Declined(`You rejected: ${title}`);
   }
   actor.signal.throwIfAborted();
-  if (access.effect === 'write' || (access.effect === 'execute' && !action.repeatable))
-    actor.intend(key, action.changes);
-  return action.perform();
+  if (access.effect === 'write') actor.intend(key, action.changes);
+  if (mayHappenTwice) return action.perform();
+
+  const changesSince = await actor.snapshots.watch(actor.workspace);
+  actor.signal.throwIfAborted();
+  actor.intend(key);
+  try {
+    return await action.perform();
+  } finally {
+    const changes = await changesSince();
+    if (changes) actor.touched({ changes });
+  }
 }
 
 export function toolContext(key: string, actor: Actor): ToolContext {

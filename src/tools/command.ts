@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { compareSnapshots, type FileChanges } from '../repo/snapshot.ts';
 import { clip, joinEnds } from '../text/clip.ts';
 import { UserError } from '../text/user-error.ts';
 import type { ToolContext } from './tool.ts';
@@ -101,18 +100,6 @@ export async function runCommand(command: Command, { workspace, env, signal }: C
 export function describeEnding({ exitCode, signal, timedOut }: CommandResult): string {
   if (timedOut) return 'timed out';
   return exitCode === undefined ? `ended by ${signal ?? 'a stop'}` : `exit code ${exitCode}`;
-}
-
-/** Does some work whose effect on the project's files can only be seen by looking before and after. */
-export async function watchingFiles<T>(
-  { snapshots, workspace }: Pick<ToolContext, 'snapshots' | 'workspace'>,
-  work: () => Promise<T>,
-): Promise<{ result: T; changes?: FileChanges }> {
-  const before = await snapshots.take(workspace);
-  const result = await work();
-  const after = before && (await snapshots.take(workspace));
-  const changes = before && after && compareSnapshots(before, after);
-  return { result, changes: changes && Object.keys(changes).length > 0 ? changes : undefined };
 }
 
 function killGroup(pid: number, signal: NodeJS.Signals): void {

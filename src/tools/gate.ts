@@ -37,6 +37,8 @@ export function decide(access: Access, policy: Policy): Decision {
       return decideWrite(access.path, policy);
     case 'execute':
       return decideCommand(access.command, policy);
+    case 'external':
+      return access.readOnly ? allow : decideExternal(access.tool, policy);
   }
 }
 
@@ -67,6 +69,12 @@ function decideWrite(path: string, { mode, workspace, guarded, grants, claims }:
   return mode === 'auto' || grants.has('edits')
     ? allow
     : { verdict: 'ask', grant: { rule: 'edits', label: 'edits in this folder' } };
+}
+
+/** No sandbox holds another program, so `auto` asks too. */
+function decideExternal(tool: string, { mode, grants }: Policy): Decision {
+  if (mode === 'read-only') return { verdict: 'deny', why: 'permissions are read-only' };
+  return mode === 'all' || grants.has(tool) ? allow : { verdict: 'ask', grant: { rule: tool, label: 'this tool' } };
 }
 
 function decideCommand(command: string, { mode, grants }: Policy): Decision {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { count } from '../text/amounts.ts';
 import { printable } from '../text/printable.ts';
-import { describeEnding, runCommand, watchingFiles } from './command.ts';
+import { describeEnding, runCommand } from './command.ts';
 import { defineTool, maxResultLength } from './tool.ts';
 
 const defaultTimeoutSeconds = 120;
@@ -19,8 +19,9 @@ export const shell = defineTool({
     access: { effect: 'execute', command },
     preview: { command },
     async perform() {
-      const { result, changes } = await watchingFiles(context, () =>
-        runCommand({ script: command, timeoutMs: timeout * 1000, maxLength: maxResultLength }, context),
+      const result = await runCommand(
+        { script: command, timeoutMs: timeout * 1000, maxLength: maxResultLength },
+        context,
       );
       const output = printable(result.all).trimEnd();
       const failed = result.exitCode !== 0;
@@ -30,7 +31,6 @@ export const shell = defineTool({
         output: result.stdout.replace(/\n+$/, ''),
         failed,
         summary: failed ? ending : count(output ? output.split('\n').length : 0, 'line'),
-        changes,
         observed: { of: 'workspace' },
       };
     },

@@ -68,6 +68,7 @@ async function replaceContent(
         throw new UserError(`${name} changed in the meantime, so it was left alone. Read it again.`);
       // Replacing by rename would otherwise get round a file's read-only bit.
       if (before) accessSync(file, constants.W_OK);
+      if (before) context.snapshots.copies.keep(digestBytes(before), { bytes: before, mode: statSync(file).mode });
       mkdirSync(dirname(file), { recursive: true });
       writeFileAtomic.sync(file, after);
       return { text: `${before ? 'Edited' : 'Created'} ${name} (${summary}).`, summary, diff, changes };

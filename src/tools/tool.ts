@@ -5,11 +5,15 @@ import { conform } from '../text/schema-issues.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Preview } from './wait.ts';
 
-export type Effect = 'none' | 'read' | 'write' | 'execute';
+export type Effect = 'none' | 'read' | 'write' | 'execute' | 'external';
 
 /** What an action would touch. Paths are absolute, with symbolic links resolved. */
 export type Access =
-  { effect: 'none' } | { effect: 'read' | 'write'; path: string } | { effect: 'execute'; command: string };
+  | { effect: 'none' }
+  | { effect: 'read' | 'write'; path: string }
+  | { effect: 'execute'; command: string }
+  /** A tool that another program provides. It counts as writing unless the user has said that it only reads. */
+  | { effect: 'external'; tool: string; readOnly: boolean };
 
 /** Something that a result depends on, and that may have changed by the time it is wanted again. */
 export type Observation =
@@ -100,7 +104,7 @@ export function defineTool<Args>(definition: Definition<Args>): Tool {
   };
 }
 
-export const mayWrite = (tool: Tool): boolean => tool.effect === 'write' || tool.effect === 'execute';
+export const mayWrite = (tool: Tool): boolean => tool.effect !== 'none' && tool.effect !== 'read';
 
 /** The most that one result adds to an agent's context, in characters. */
 export const maxResultLength = 30_000;

@@ -9,7 +9,7 @@ const folderWith = (files) => setUp({ files, protocol: 'none' });
 
 test('a snapshot sees edits of the same size, new files and deleted ones, but nothing ignored', async () => {
   const { folder, write } = await folderWith({ '.gitignore': 'out\n', edited: '1', gone: '1', kept: '1' });
-  const snapshots = createSnapshots();
+  const snapshots = createSnapshots({ config: '', data: join(folder, '..', 'home') });
   const before = await snapshots.take(folder);
   write({ edited: '2', '.hidden': '1', 'out/built': '1', 'node_modules/a.js': '1' });
   rmSync(join(folder, 'gone'));

@@ -1,4 +1,3 @@
-import { createSnapshots } from '../../src/repo/snapshot.ts';
 import { callTool } from '../../src/tools/act.ts';
 import { appFor, setUp } from './setup.ts';
 
@@ -16,7 +15,7 @@ export async function toolBench({
     workspace: project.folder,
     signal: controller.signal,
     env: app.engine.childEnv(),
-    snapshots: createSnapshots(),
+    snapshots: app.engine.snapshots,
     policy: () => ({ mode, workspace: project.folder, guarded: [project.home], grants: new Set() }),
     async wait(_key, request) {
       asked.push(request);

@@ -3,7 +3,7 @@ import { clip, headline } from '../../text/clip.ts';
 import { printable } from '../../text/printable.ts';
 import { UserError } from '../../text/user-error.ts';
 import { act } from '../../tools/act.ts';
-import { describeEnding, runCommand, watchingFiles } from '../../tools/command.ts';
+import { describeEnding, runCommand } from '../../tools/command.ts';
 import { scalarSchema, textSchema } from '../../workflows/file-schema.ts';
 import { compileShell } from '../../workflows/shell-template.ts';
 import { asText, lookUp } from '../../workflows/template.ts';
@@ -20,15 +20,10 @@ export const runKind: StepKind<z.infer<typeof schema>> = {
   schema,
   isCheck: true,
   templates: ({ run }) => [{ path: ['run'], text: run }],
-  prepare: ({ fields, writes }, context) => prepareCommand(fields.run, Boolean(writes?.length), context),
+  prepare: ({ fields }, context) => prepareCommand(fields.run, context),
 };
 
-export function prepareCommand(
-  template: string,
-  changesFiles: boolean,
-  { scope, actor }: StepContext,
-  timeoutSeconds?: number,
-): PreparedStep {
+export function prepareCommand(template: string, { scope, actor }: StepContext, timeoutSeconds?: number): PreparedStep {
   const { script, placeholders, numeric } = compileShell(template);
   const values = placeholders.map((placeholder) => {
     const value = asText(lookUp(placeholder, scope));
@@ -41,18 +36,11 @@ export function prepareCommand(
     template.trimEnd(),
     ...placeholders.map(({ source }, index) => `# ${source} is ${JSON.stringify(values[index])}`),
   ].join('\n');
-  const start = () =>
+  const perform = () =>
     runCommand(
       { script, values, maxLength: maxOutputLength, timeoutMs: timeoutSeconds && timeoutSeconds * 1000 },
       actor,
     );
-
-  async function perform() {
-    if (!changesFiles) return start();
-    const { result, changes } = await watchingFiles(actor, start);
-    if (changes) actor.touched({ changes });
-    return result;
-  }
 
   return {
     async run() {

@@ -50,7 +50,7 @@ export function toolKind(tools: Tools): StepKind<z.infer<typeof schema>> {
       const { fields } = step;
       // A value put into a command must stay text here too.
       if (fields.tool === 'shell')
-        return prepareCommand(String(fields.with.command), true, context, fields.with.timeout as number | undefined);
+        return prepareCommand(String(fields.with.command), context, fields.with.timeout as number | undefined);
       const tool = tools.get(fields.tool);
       if (!tool) throw new Error(`The tool "${fields.tool}" is not available.`);
       const args = mapTexts(fields.with, [], (text) => render(text, context.scope));

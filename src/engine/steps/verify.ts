@@ -6,7 +6,7 @@ import { UserError } from '../../text/user-error.ts';
 import { act, Refused } from '../../tools/act.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
-import { type FailingTests, markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
+import { markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
 import { judgeChecks } from '../checks/judge-checks.ts';
 import { type CheckRun, runCheck } from '../checks/run-check.ts';
 import type { Baseline } from '../events.ts';
@@ -19,7 +19,6 @@ const schema = z.strictObject({
 });
 type Fields = z.infer<typeof schema>;
 type Commands = { frozen: Checks; current: Checks };
-type MarkedBaseline = Baseline & { failingTests?: FailingTests };
 
 /** The project's own checks, run and read by the engine. */
 export const verifyKind: StepKind<Fields> = {
@@ -39,7 +38,7 @@ async function verify({ verify: kinds, baseline, proves }: Fields, context: Step
   if (baseline) return recordBaseline(kinds, context);
   const { run, actor, scope } = context;
   const { changes } = run;
-  const earlier: MarkedBaseline | undefined = run.baseline;
+  const earlier: Baseline | undefined = run.baseline;
   const claim =
     proves === undefined ? undefined : { text: render(proves, scope), unchanged: await isUnchanged(context) };
   const rewritten = rewrittenTests(actor.workspace, earlier?.failingTests ?? {});
@@ -71,7 +70,7 @@ async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise
       : `Before any edit: ${note}`;
   // Taken after the checks, so that what they leave behind is not mistaken for a fix.
   const snapshot = await snapshots.take(workspace);
-  const baseline: MarkedBaseline = {
+  const baseline: Baseline = {
     checks,
     workspace: snapshot && digestSnapshot(snapshot),
     failingTests: markFailingTests(workspace, [...(snapshot?.keys() ?? [])], failing),

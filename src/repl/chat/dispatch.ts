@@ -3,7 +3,7 @@ import { parseLine } from '../../commands/parse-line.ts';
 import type { OwnedRun } from '../../engine/own-run.ts';
 import { receiptOf } from '../../engine/receipt.ts';
 import { isTurn } from '../../engine/run-store.ts';
-import { noModelAdvice } from '../../gateway/directory.ts';
+import { NoModel } from '../../gateway/directory.ts';
 import { attachmentsIn, type Said } from '../../session/attachments.ts';
 import { startTurn } from '../../session/jobs.ts';
 import { runUserCommand } from '../../session/user-command.ts';
@@ -91,7 +91,7 @@ async function holding(
       stage.flash(`${model.name} cannot see pictures`);
     return run;
   } catch (error) {
-    if (!(error instanceof UserError && error.message.includes(noModelAdvice))) throw error;
+    if (!(error instanceof NoModel)) throw error;
     chat.held.push(said);
     echo(chat, said);
     stage.say(`${noModelLines.join(' ')} This will run as soon as one is connected.`);

@@ -33,7 +33,7 @@ export function createTranscript(thread: Thread, board: RunBoard) {
           ],
         });
       } else if (event.type === 'started') slotFor(event.run).said = event.said;
-      else slotFor(event.run).endings.push(event);
+      else if (event.type === 'ended') slotFor(event.run).endings.push(event);
     }
     read = thread.events.length;
   }
