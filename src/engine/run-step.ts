@@ -2,7 +2,7 @@ import { contains, realPath } from '../repo/paths.ts';
 import { headline } from '../text/clip.ts';
 import { digest } from '../text/digest.ts';
 import { messageOf } from '../text/user-error.ts';
-import { Refused } from '../tools/act.ts';
+import { LeftUncertain, Refused } from '../tools/act.ts';
 import { Declined } from '../tools/wait.ts';
 import { render } from '../workflows/template.ts';
 import type { Step } from '../workflows/workflow.ts';
@@ -169,6 +169,9 @@ async function produce(kind: StepKind, { run, step, state }: StepJob, context: S
 
 function failure(error: unknown): Finished {
   const note = headline(messageOf(error), 600);
+  // The run goes on, but nobody saw how this ended, so it is no pass.
+  if (error instanceof LeftUncertain)
+    return { status: 'untested', note: 'It was interrupted, and you chose not to run it again.' };
   if (error instanceof Declined) return { status: 'stopped', note };
   return { status: error instanceof Refused && !error.byUser ? 'unable' : 'failed', note };
 }

@@ -1,4 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { codeOf, UserError } from '../text/user-error.ts';
 
 /** The result of `read`, or nothing where the file or folder does not exist. */
@@ -15,8 +16,15 @@ export function listFolder(folder: string): string[] {
   return ifPresent(() => readdirSync(folder)) ?? [];
 }
 
+/** One level at a time, since a recursive mkdir reports a read-only or full disk as a missing folder. */
 export function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (existsSync(folder)) return;
+  makePrivateFolder(dirname(folder));
+  try {
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
 }
 
 /** Reads a file that a person wrote. A byte-order mark is dropped. */

@@ -27,6 +27,12 @@ export class Refused extends Error {
   }
 }
 
+export class LeftUncertain extends Refused {
+  constructor() {
+    super('This was interrupted and may have happened. The user chose not to do it again.', true);
+  }
+}
+
 /** Passes an action through the gate, asks where it must, and performs it at most once. */
 export async function act<Result>(key: string, action: Action<Result>, actor: Actor): Promise<Result> {
   const { access, title, preview } = action;
@@ -38,8 +44,7 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
   if (earlier) {
     const reason = `Weft was interrupted during this, so it may or may not have happened. Do it again? ${title}`;
     const answer = await actor.wait(`${key} uncertain ${earlier.times}`, { kind: 'uncertain', reason, preview });
-    if (answer.type !== 'approve')
-      throw new Refused('This was interrupted and may have happened. The user chose not to do it again.', true);
+    if (answer.type !== 'approve') throw new LeftUncertain();
   } else if (decision.verdict === 'ask') {
     const reason = decision.why ? `${title} (${decision.why})` : title;
     // An approval holds only for what was shown.

@@ -26,7 +26,10 @@ export const runKind: StepKind<z.infer<typeof schema>> = {
 export function prepareCommand(template: string, { scope, actor }: StepContext, timeoutSeconds?: number): PreparedStep {
   const { script, placeholders, numeric } = compileShell(template);
   const values = placeholders.map((placeholder) => {
-    const value = asText(lookUp(placeholder, scope));
+    const found = lookUp(placeholder, scope);
+    // An empty word in its place could make the command mean something else.
+    if (found === undefined) throw new UserError(`${placeholder.source} has no value: that step gave no result.`);
+    const value = asText(found);
     if (numeric.has(placeholder) && !/^\s*[-+]?\d+\s*$/.test(value)) {
       throw new UserError(`${placeholder.source} is used as a number, but it is "${headline(value, 60)}".`);
     }
