@@ -50,6 +50,7 @@ export function storeThread({ home, folder }: { home: string; folder: string }, 
       inputs: {},
       steps: [step],
       checks: [],
+      remarks: [],
       filesChanged: [],
       waits: [],
     };

@@ -1,5 +1,6 @@
 import { promptTokens } from '../budget/prices.ts';
-import type { Caller, Gateway } from '../gateway/gateway.ts';
+import type { Caller } from '../gateway/call.ts';
+import type { Gateway } from '../gateway/gateway.ts';
 import type { Effort, Model, Reply } from '../gateway/protocol.ts';
 import { isOverflow } from '../gateway/provider-error.ts';
 import { estimateTokens } from '../text/amounts.ts';
@@ -18,6 +19,8 @@ export type AgentTask = {
   /** The conversation so far. After a resume it may end in the middle of a turn. */
   history: readonly Entry[];
   tools: readonly Tool[];
+  /** The name that its calls go under in the ledger. */
+  agent?: string;
   effort?: Effort;
   turns?: number;
   maxOutputTokens?: number;
@@ -73,7 +76,7 @@ export async function runAgent(
   }
 
   async function shorten(keepTokens?: number): Promise<boolean> {
-    const quiet = { ...host.caller, text() {} };
+    const quiet = { ...host.caller, agent: 'compaction', text() {} };
     const shorter = await compact(
       repairHistory(history),
       model,
@@ -94,7 +97,7 @@ export async function runAgent(
       const reply = await gateway.call(
         model,
         { system, messages: repairHistory(history), tools: offers, effort, maxOutputTokens },
-        host.caller,
+        { ...host.caller, agent: task.agent },
       );
       // Ollama counts only the part of a prompt that it had not cached.
       tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadPrompts } from '../agent/prompts.ts';
 import { loadRoles } from '../agent/roles.ts';
 import { openLedger } from '../budget/ledger.ts';
+import { createMeter } from '../budget/meter.ts';
 import type { Engine } from '../engine/live-run.ts';
 import type { StepKind } from '../engine/step-kind.ts';
 import { askKind } from '../engine/steps/ask.ts';
@@ -14,7 +15,8 @@ import { toolKind } from '../engine/steps/tool.ts';
 import { verifyKind } from '../engine/steps/verify.ts';
 import { workflowKind } from '../engine/steps/workflow.ts';
 import { createDirectory } from '../gateway/directory.ts';
-import { createGateway, type Patience } from '../gateway/gateway.ts';
+import { createGateway } from '../gateway/gateway.ts';
+import type { Patience } from '../gateway/retries.ts';
 import { createSnapshots } from '../repo/snapshot.ts';
 import type { JobServices } from '../session/jobs.ts';
 import { createThreads } from '../session/threads.ts';
@@ -49,7 +51,12 @@ export function createApp({ root, workspace, env, patience }: AppSetup): App {
   const builtin = join(root, 'builtin');
   const home = findHome(env);
   const [settings, keys] = [openSettings(home), openKeys(home)];
-  const gateway = createGateway(createDirectory({ env, settings, keys, builtin }), openLedger(home), patience);
+  const ledger = openLedger(home);
+  const gateway = createGateway(
+    createDirectory({ env, settings, keys, builtin }),
+    createMeter(ledger, settings),
+    patience,
+  );
   const tools = new Map([read, search, edit, write, shell, askUser].map((tool) => [tool.name, tool]));
   const roles = loadRoles([join(home.config, 'roles'), join(builtin, 'roles')], [...tools.keys()]);
   const kit: AgentKit = { gateway, tools, roles, prompts: loadPrompts(builtin) };
@@ -68,6 +75,8 @@ export function createApp({ root, workspace, env, patience }: AppSetup): App {
   ]);
   const engine: Engine = {
     home,
+    settings,
+    ledger,
     tools,
     kinds: byKey([...kinds.values(), turnKind(kit, threads)]),
     snapshots: createSnapshots(home),

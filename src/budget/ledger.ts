@@ -1,61 +1,70 @@
-import { appendFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { makePrivateFolder } from '../store/files.ts';
 import { dataPath, type Home } from '../store/home.ts';
-import { newId } from '../store/ids.ts';
-import { markOf, type ProcessMark } from '../store/process-mark.ts';
-import type { Usage } from './prices.ts';
+import { isAlive } from '../store/process-mark.ts';
+import type { Charge, Reserved } from './entries.ts';
+import { type MonthBook, openMonthBook } from './month-book.ts';
+import { noUsage } from './prices.ts';
+import { emptySum, type Sum, type Tally } from './tally.ts';
 
-/** Who pays: a key, a subscription, or nobody. */
-export type Billing = 'key' | 'plan' | 'local';
-
-export type Spender = { run: string; step: string; thread?: string };
-
-export type Charge = {
-  model: string;
-  billing: Billing;
-  usd: number;
-  usage: Usage;
-  /** The provider reported no usage, as when a stream breaks off. */
-  estimated?: boolean;
-};
-
-export type LedgerEntry =
-  | ({ type: 'reserved'; id: string; at: number; model: string; usd: number } & Spender)
-  | ({ type: 'settled'; id: string; at: number } & Charge);
-
+/** Every paid call, by month. */
 export type Ledger = {
-  /** Records the worst case of a call about to be made, and returns the function that records what it did cost. */
-  reserve(spender: Spender, model: string, usd: number): (charge: Charge) => void;
+  book(at: number): MonthBook;
+  /** The tallies from the month of `since` to this one, oldest first. */
+  tallies(since: number, upTo?: string): Tally[];
+  /** Settles the reservations of processes that have died. Says whether there were any. */
+  settleDead(since: number): boolean;
 };
 
-export const ledgerVersion = 1;
+/** Months are in UTC, as providers' bills are. */
+export const monthOf = (at: number): string => new Date(at).toISOString().slice(0, 7);
 
-/** Each process appends to a file of its own for each month, so no write needs a lock and a torn line stays last. */
-export function openLedger(home: Home): Ledger {
-  const writer = newId();
-  const started = new Set<string>();
+export function openLedger(home: Home, now: () => number = Date.now): Ledger {
+  const books = new Map<string, MonthBook>();
 
-  function fileFor(at: number): string {
-    const file = dataPath(home, 'ledger', new Date(at).toISOString().slice(0, 7), `${writer}.jsonl`);
-    if (!started.has(file)) {
-      makePrivateFolder(dirname(file));
-      append(file, { version: ledgerVersion, owner: markOf() });
-      started.add(file);
-    }
-    return file;
+  function book(at: number): MonthBook {
+    const month = monthOf(at);
+    const found = books.get(month) ?? openMonthBook(dataPath(home, 'ledger', `${month}.jsonl`));
+    books.set(month, found);
+    return found;
   }
 
-  return {
-    reserve(spender, model, usd) {
-      const [id, at] = [newId(), Date.now()];
-      const file = fileFor(at);
-      append(file, { type: 'reserved', id, at, model, usd, ...spender });
-      return (charge) => append(file, { type: 'settled', id, at: Date.now(), ...charge });
-    },
-  };
+  function tallies(since: number, upTo?: string): Tally[] {
+    const today = new Date(now());
+    const found: Tally[] = [];
+    for (let back = 0; ; back++) {
+      const start = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - back);
+      found.unshift(book(start).read(upTo));
+      if (start <= since) return found;
+    }
+  }
+
+  function settleDead(since: number): boolean {
+    const alive = new Map<string, boolean>();
+    const died = ({ owner }: Reserved) => {
+      if (!owner) return false;
+      const key = `${owner.pid} ${owner.started}`;
+      if (!alive.has(key)) alive.set(key, isAlive(owner));
+      return !alive.get(key);
+    };
+    const dead = tallies(since)
+      .flatMap(({ open }) => Object.values(open))
+      .filter(died);
+    // Whatever a process settled before it died is in the file ahead of this, and so stands.
+    for (const reserved of dead)
+      book(reserved.at).append({ type: 'settled', id: reserved.id, at: now(), ...unknownCharge(reserved) });
+    return dead.length > 0;
+  }
+
+  return { book, tallies, settleDead };
 }
 
-function append(file: string, entry: LedgerEntry | { version: number; owner: ProcessMark }): void {
-  appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+/** For a call of which nothing is known but that it may have been made. It counts in full. */
+export function unknownCharge({ model, usd }: Pick<Reserved, 'model' | 'usd'>): Charge {
+  return { model, billing: usd > 0 ? 'key' : 'local', usd, usage: noUsage, estimated: true };
+}
+
+export function sumOver(tallies: Tally[], key: string): Sum {
+  const total = emptySum();
+  for (const { sums } of tallies)
+    for (const part of ['spent', 'doubt', 'held', 'inFlight'] as const) total[part] += sums[key]?.[part] ?? 0;
+  return total;
 }

@@ -1,7 +1,7 @@
+import { formatAmount } from '../budget/caps.ts';
 import type { OwnedRun } from '../engine/own-run.ts';
 import type { Wait } from '../engine/run-state.ts';
 import { renderPreview } from '../repl/look/preview.ts';
-import { formatUsd } from '../text/amounts.ts';
 import { printable } from '../text/printable.ts';
 import type { Answer } from '../tools/wait.ts';
 import type { Output } from './output.ts';
@@ -46,7 +46,7 @@ async function ask({ request }: Wait, signal: AbortSignal, { aside, width, aside
     question: 'Your answer: ',
     approval: `Allow it? y, n${grant ? `, a (always allow ${grant.label})` : ''}, or say what to do instead: `,
     uncertain: 'Do it again? y or n: ',
-    budget: `Raise the budget to ${formatUsd(request.kind === 'budget' ? request.suggestedUsd : 0)}? y or n: `,
+    budget: `Raise it to ${request.kind === 'budget' && formatAmount(request.cap, request.suggestedUsd)}? y or n: `,
   };
   let text = '';
   while (!text) text = (await readLine(prompts[request.kind], signal)).trim();

@@ -52,6 +52,7 @@ function progressLine(event: RunEvent, state: RunState, { asideTheme: theme, wid
   const turn = isTurn(state.header.id);
   if (event.type === 'run.started')
     return turn ? undefined : theme.dim(`${state.header.workflow.name}: run ${state.header.id}`);
+  if (event.type === 'run.remarked') return `${markOf('untested', theme)} ${oneLine(event.text, width * 2, theme)}`;
   if (!('path' in event)) return undefined;
   const step = state.steps.get(event.path);
   const name = step?.title ?? event.path;

@@ -1,4 +1,5 @@
 import { activity } from './activity.ts';
+import { budget } from './budget.ts';
 import type { Command } from './command.ts';
 import { runs, show, threads } from './history.ts';
 import { model, permissions } from './preferences.ts';
@@ -14,6 +15,7 @@ export const commands: Command[] = [
   run,
   again,
   resume,
+  budget,
   undo,
   redo,
   activity,

@@ -21,6 +21,13 @@ export function applyEvent(state: RunState, event: RunEvent): void {
     case 'run.ended':
       end(state, event.status, event.at);
       break;
+    case 'run.remarked':
+      if (!state.remarks.includes(event.text)) state.remarks.push(event.text);
+      break;
+    case 'run.reconciled':
+      state.costUsd += event.usd;
+      state.doubtUsd += event.doubtUsd;
+      break;
     case 'checks.frozen':
       state.checks = event.checks;
       break;
@@ -68,6 +75,7 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
         at.costUsd += usd;
       step.model = model;
       state.costUsd += usd;
+      state.doubtUsd += (event.charge.atMostUsd ?? usd) - usd;
       const input = promptTokens(usage);
       state.tokens = {
         input: state.tokens.input + input,

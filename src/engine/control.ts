@@ -42,7 +42,8 @@ export async function settleRun(
   const followed = requireRun(id, followRun(engine.home, id));
   const { id: wait, path, request } = chooseWait(followed.state, given, waitId);
   // A cap that is named with the approval stands in place of the suggested one.
-  const cap = request.kind === 'budget' && given.type === 'approve' ? options?.budgetUsd : undefined;
+  const cap =
+    request.kind === 'budget' && request.cap === 'job' && given.type === 'approve' ? options?.budgetUsd : undefined;
   const answer: Answer = cap === undefined ? given : { type: 'answer', text: cap.toFixed(8) };
   let recorded: Answer | undefined;
   // A step that is taken up again withdraws its wait for a moment, so the wait's absence proves nothing.

@@ -1,6 +1,6 @@
 import type { Entry } from '../agent/history.ts';
-import type { Charge } from '../budget/ledger.ts';
-import type { Retry } from '../gateway/gateway.ts';
+import type { Charge } from '../budget/entries.ts';
+import type { Retry } from '../gateway/call.ts';
 import type { Image } from '../gateway/protocol.ts';
 import type { CheckKind, Checks } from '../repo/detect.ts';
 import type { FileChanges } from '../repo/snapshot.ts';
@@ -71,6 +71,10 @@ export type RunEventBody =
   | { type: 'run.started'; retry?: boolean }
   | { type: 'run.configured'; options: Partial<RunOptions> }
   | { type: 'run.ended'; status: Exclude<RunStatus, 'running'> }
+  /** Something that the receipt must say, such as that a cap is nearly reached. */
+  | { type: 'run.remarked'; text: string }
+  /** What the ledger has for the run and the journal lacks, because a process died during a call. */
+  | { type: 'run.reconciled'; usd: number; doubtUsd: number }
   | { type: 'checks.frozen'; checks: Checks }
   | { type: 'steps.added'; path: string; steps: { id: string; title?: string }[] }
   | { type: 'step.started'; path: string }

@@ -1,7 +1,9 @@
 import type { Entry } from '../agent/history.ts';
-import type { Allowance } from '../budget/allowance.ts';
+import type { Ledger } from '../budget/ledger.ts';
 import type { Snapshots } from '../repo/snapshot.ts';
+import type { Document } from '../store/document.ts';
 import type { Environment, Home } from '../store/home.ts';
+import type { Settings } from '../store/settings.ts';
 import type { Tools } from '../tools/tool.ts';
 import type { Admission } from './admission.ts';
 import type { RunEventBody, StepOutcome, TextEvent } from './events.ts';
@@ -13,6 +15,8 @@ import type { Waits } from './waits.ts';
 /** What the engine is given to work with. */
 export type Engine = {
   home: Home;
+  settings: Document<Settings>;
+  ledger: Ledger;
   kinds: StepKinds;
   tools: Tools;
   snapshots: Snapshots;
@@ -25,7 +29,6 @@ export type LiveRun = {
   state: RunState;
   root: Execution;
   admission: Admission;
-  allowance: Allowance;
   waits: Waits;
   /** Earlier results that `again` may reuse, by key, newest first. */
   reusable: Map<string, StepOutcome[]>;

@@ -1,5 +1,4 @@
 import type { Entry } from '../agent/history.ts';
-import { createAllowance } from '../budget/allowance.ts';
 import { continueJournal, createJournal, type JournalWriter } from '../store/journal.ts';
 import type { Answer } from '../tools/wait.ts';
 import { createAdmission } from './admission.ts';
@@ -15,6 +14,7 @@ import {
 import { Execution, Halt } from './execution.ts';
 import type { Engine, LiveRun } from './live-run.ts';
 import { isSettled, overallStatus, topSteps } from './receipt.ts';
+import { reconcileSpending } from './reconcile-spending.ts';
 import { collectReusable } from './reuse.ts';
 import { runGraph } from './run-graph.ts';
 import { initialState, type RunState } from './run-state.ts';
@@ -77,12 +77,29 @@ export async function continueRun(
     await prepare?.(state);
     return drive(engine, state, continueJournal(journalFile(home, id), end), (run) => {
       run.emit({ type: 'run.started', retry });
+      reconcileSpending(run);
       configure(run, options);
       if (settle) run.waits.settle(settle.id, settle.answer);
     });
   } catch (error) {
     disownRun(home, id, settled);
     throw error;
+  }
+}
+
+/** Changes the options of a run that has no owner, without going on with it. */
+export async function amendRun({ home }: Engine, id: string, options: Partial<RunOptions>): Promise<void> {
+  await ownRun(home, id);
+  let settled = false;
+  try {
+    const { state, end } = requireRun(id, foldRun(home, id));
+    settled = isSettled(state.status);
+    const journal = continueJournal<RunEvent>(journalFile(home, id), end);
+    // Stamped as its last event was, since the run's clocks may have been left running then.
+    journal.append({ type: 'run.configured', options, at: state.updatedAt });
+    journal.close();
+  } finally {
+    disownRun(home, id, settled);
   }
 }
 
@@ -138,7 +155,6 @@ function drive(
     state,
     root: new Execution(undefined, Infinity, parkIfIdle),
     admission: createAdmission(() => state.options.jobs),
-    allowance: createAllowance(() => state.options.budgetUsd - state.costUsd),
     waits: createWaits(state, emit),
     reusable: new Map(),
     steering: [],
@@ -164,6 +180,7 @@ function drive(
     journal.flush();
     for (const request of takeRequests(engine.home, id)) {
       if (request.type === 'stop') halt('stopped');
+      else if (request.type === 'configure') configure(run, request.options);
       // No step would take up an answer once the run is parking. Its sender goes on with the run instead.
       else if (state.waits.has(request.id) && !run.root.halt) {
         configure(run, request.options);

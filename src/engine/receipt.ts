@@ -26,7 +26,10 @@ export type Receipt = {
   startedAt: string;
   durationMs: number;
   costUsd: number;
+  /** Present where calls broke off, so that their cost is not known exactly. */
+  atMostUsd?: number;
   budgetUsd: number;
+  remarks: string[];
   tokens: { input: number; output: number };
   workspace: string;
   thread?: string;
@@ -98,7 +101,9 @@ export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
     startedAt: new Date(header.at).toISOString(),
     durationMs: duration(state),
     costUsd: cents(state.costUsd),
+    atMostUsd: state.doubtUsd > 0 ? cents(state.costUsd + state.doubtUsd) : undefined,
     budgetUsd: options.budgetUsd,
+    remarks: [...state.remarks],
     tokens: { input: state.tokens.input, output: state.tokens.output },
     workspace: header.workspace,
     thread: header.thread,

@@ -58,6 +58,9 @@ export type RunState = {
   grants: Set<string>;
   changes: Map<string, FileChange>;
   costUsd: number;
+  /** What calls that broke off may have cost beyond that. */
+  doubtUsd: number;
+  remarks: string[];
   tokens: { input: number; output: number; context: number };
   elapsedMs: number;
   since?: number;
@@ -76,6 +79,8 @@ export function initialState(header: RunHeader): RunState {
     grants: new Set(header.grants),
     changes: new Map(),
     costUsd: 0,
+    doubtUsd: 0,
+    remarks: [],
     tokens: { input: 0, output: 0, context: 0 },
     elapsedMs: 0,
     updatedAt: header.at,

@@ -15,7 +15,9 @@ import { initialState, type RunState, stopClocks } from './run-state.ts';
 
 /** What another process may ask of a run's owner. */
 export type RunRequest =
-  { type: 'stop' } | { type: 'settle'; id: string; answer: Answer; options?: Partial<RunOptions> };
+  | { type: 'stop' }
+  | { type: 'configure'; options: Partial<RunOptions> }
+  | { type: 'settle'; id: string; answer: Answer; options?: Partial<RunOptions> };
 
 /** A turn of plain chat is a run too, kept apart so that it does not fill the history. */
 export const isTurn = (id: string): boolean => id.startsWith('t-');

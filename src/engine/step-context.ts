@@ -1,12 +1,12 @@
 import type { Entry } from '../agent/history.ts';
-import type { Caller } from '../gateway/gateway.ts';
+import type { Caller } from '../gateway/call.ts';
 import { realPath } from '../repo/paths.ts';
-import { formatUsd } from '../text/amounts.ts';
 import type { Actor } from '../tools/act.ts';
-import { type Answer, Declined, type WaitRequest } from '../tools/wait.ts';
+import type { Answer, WaitRequest } from '../tools/wait.ts';
 import type { Execution } from './execution.ts';
 import type { LiveRun } from './live-run.ts';
 import { progressOf, type StepState } from './run-state.ts';
+import { createCaller } from './step-caller.ts';
 import type { Scope, StepContext } from './step-kind.ts';
 
 export type StepSetting = {
@@ -33,7 +33,7 @@ export function createStepContext({
 }: StepSetting): StepContext {
   const { path } = state;
   const { engine, emit } = run;
-  const { workspace, id, thread } = run.state.header;
+  const { workspace } = run.state.header;
 
   async function wait(key: string, request: WaitRequest): Promise<Answer> {
     execution.signal.throwIfAborted();
@@ -65,32 +65,15 @@ export function createStepContext({
     touched: (touch) => emit({ type: 'step.touched', path, ...touch }),
   };
 
-  const caller = (): Caller => ({
-    spender: { run: id, step: path, thread },
-    allowance: run.allowance,
-    signal: execution.signal,
-    async awaitBudget(usd) {
-      const { costUsd, options } = run.state;
-      const suggestedUsd = Math.ceil(Math.max(options.budgetUsd * 2, costUsd + usd * 2) * 100) / 100;
-      const reason = `The next call could cost ${formatUsd(usd)}, and ${formatUsd(costUsd)} of this job's ${formatUsd(options.budgetUsd)} budget is spent.`;
-      const answered = [...progressOf(state).waits.values()].filter(
-        (each) => each.answer && each.answer.type !== 'reject',
-      ).length;
-      const answer = await wait(`budget ${answered}`, { kind: 'budget', reason, suggestedUsd });
-      if (answer.type === 'reject') throw new Declined('You kept the budget as it is.');
-    },
-    charged: (charge) => emit({ type: 'step.charged', path, charge }),
-    text: (delta) => run.show({ type: 'step.text', path, delta }),
-    retrying: (retry) => emit({ type: 'step.retrying', path, retry }),
-  });
-
+  let caller: Caller | undefined;
   return {
     run: run.state,
     state,
     scope,
     actor,
     get caller() {
-      return caller();
+      caller ??= createCaller(run, path, actor);
+      return caller;
     },
     emit,
     note: (note) => emit({ type: 'step.noted', path, note }),

@@ -1,6 +1,6 @@
-import { formatUsd } from '../text/amounts.ts';
+import { formatAmount } from '../budget/caps.ts';
 import { UserError } from '../text/user-error.ts';
-import { type Answer, fits, parseUsd, type WaitRequest } from '../tools/wait.ts';
+import { type Answer, amountOf, fits, type WaitRequest } from '../tools/wait.ts';
 import type { RunEventBody } from './events.ts';
 import { progressOf, type RunState, type StepState, type Wait } from './run-state.ts';
 
@@ -44,21 +44,19 @@ export function createWaits(state: RunState, emit: (event: RunEventBody) => void
     settle(id, answer) {
       const request = state.waits.get(id)?.request;
       if (!request || !fits(request, answer)) return;
-      if (request.kind === 'budget' && answer.type !== 'reject') {
-        emit({
-          type: 'run.configured',
-          options: {
-            budgetUsd: (answer.type === 'answer' ? parseUsd(answer.text) : undefined) ?? request.suggestedUsd,
-          },
-        });
-      }
+      if (request.kind === 'budget' && request.cap === 'job' && answer.type !== 'reject')
+        emit({ type: 'run.configured', options: { budgetUsd: amountOf(request, answer) } });
       settleOne(id, answer);
       // One decision serves every step that waits for the same thing.
       for (const other of [...state.waits.values()]) {
         const granted =
           other.request.kind === 'approval' && other.request.grant && state.grants.has(other.request.grant.rule);
         if (granted) settleOne(other.id, { type: 'approve' });
-        else if (request.kind === 'budget' && other.request.kind === 'budget') settleOne(other.id, answer);
+        else if (request.kind === 'budget' && other.request.kind === 'budget' && other.request.cap === request.cap)
+          settleOne(
+            other.id,
+            answer.type === 'approve' ? { type: 'answer', text: String(request.suggestedUsd) } : answer,
+          );
       }
     },
   };
@@ -86,6 +84,6 @@ export function chooseWait(state: RunState, answer: Answer, id?: string): Wait {
 export function howToSettle(run: string, request: WaitRequest): string {
   if (request.kind === 'question') return `weft answer ${run} TEXT`;
   if (request.kind === 'budget')
-    return `weft approve ${run} (raises the cap to ${formatUsd(request.suggestedUsd)}), or weft resume ${run} --budget USD`;
+    return `weft approve ${run} (raises it to ${formatAmount(request.cap, request.suggestedUsd)}), or weft answer ${run} AMOUNT`;
   return `weft approve ${run}, or weft reject ${run}`;
 }

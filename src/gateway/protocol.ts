@@ -1,4 +1,4 @@
-import type { Billing } from '../budget/ledger.ts';
+import type { Billing } from '../budget/entries.ts';
 import type { Usage } from '../budget/prices.ts';
 import { newId } from '../store/ids.ts';
 
@@ -14,7 +14,14 @@ export type ToolCall = { id: string; name: string; args?: Record<string, unknown
 export type Replay = { model: string; items: unknown[]; prefix?: string };
 
 export type UserMessage = { role: 'user'; text: string; images?: Image[] };
-export type AssistantMessage = { role: 'assistant'; text: string; calls: ToolCall[]; replay?: Replay };
+export type AssistantMessage = {
+  role: 'assistant';
+  text: string;
+  calls: ToolCall[];
+  replay?: Replay;
+  /** How many tokens the conversation came to with this reply, by that model's own count. */
+  counted?: { model: string; tokens: number };
+};
 export type ToolMessage = { role: 'tool'; callId: string; name: string; text: string; failed?: boolean };
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 

@@ -55,6 +55,15 @@ export function classify(error: unknown): ProviderError {
   return new ProviderError(message, transient ? 'transient' : 'refused', retryAfter(headers));
 }
 
+/** Whether a request surely cost nothing: it was refused, or no connection was ever made. */
+export function wasTurnedAway(error: unknown): boolean {
+  const cause = rootCause(error) as { syscall?: string };
+  const unconnected =
+    /^(connect|getaddrinfo)$/.test(cause?.syscall ?? '') ||
+    /^(ECONNREFUSED|UND_ERR_CONNECT_TIMEOUT)$|CERT/.test(codeOf(cause) ?? '');
+  return unconnected || typeof (error as SdkError | undefined)?.status === 'number';
+}
+
 function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }

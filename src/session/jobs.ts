@@ -1,5 +1,5 @@
 import type { Entry } from '../agent/history.ts';
-import { defaultJobCapUsd } from '../budget/allowance.ts';
+import { capsOf } from '../budget/caps.ts';
 import type { RunOptions } from '../engine/events.ts';
 import { loadRun } from '../engine/follow-run.ts';
 import { type Launch, launchRun } from '../engine/launch.ts';
@@ -27,7 +27,7 @@ const defaultJobs = 32;
 export function optionsFor(given: Partial<RunOptions>, settings: Settings): RunOptions {
   return {
     permissions: settings.permissions ?? 'ask',
-    budgetUsd: settings.budget?.job ?? defaultJobCapUsd,
+    budgetUsd: capsOf(settings).job,
     jobs: defaultJobs,
     ...given,
   };

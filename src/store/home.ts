@@ -13,3 +13,5 @@ export function findHome(env: Environment): Home {
 }
 
 export const dataPath = (home: Home, ...parts: string[]): string => join(home.data, ...parts);
+
+export const isUtf8Locale = (env: Environment): boolean => /utf-?8/i.test(env.LC_ALL || env.LC_CTYPE || env.LANG || '');

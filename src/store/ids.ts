@@ -15,3 +15,8 @@ export function findId(typed: string, ids: string[], noun: string): string {
   if (matches.length > 1) throw new UserError(`"${typed}" matches ${matches.length} ${noun}s. Give more of the id.`);
   return match;
 }
+
+/** When an id was made, if it is one of ours. */
+export function createdAt(id: string): number | undefined {
+  return /^[0-9a-z]{13}$/.test(id) ? Number.parseInt(id.slice(0, 8), 36) : undefined;
+}

@@ -15,7 +15,9 @@ const settingsSchema = z.strictObject({
     z.strictObject({ small: z.optional(z.string()), medium: z.optional(z.string()), large: z.optional(z.string()) }),
   ),
   permissions: z.optional(z.enum(permissionModes)),
-  budget: z.optional(z.strictObject({ job: z.optional(usd) })),
+  budget: z.optional(z.partial(z.strictObject({ job: usd, thread: usd, month: usd, pictures: usd, clips: usd }))),
+  /** Caps that were raised for one thread or one month. */
+  raised: table(usd),
   /** OpenAI-compatible servers, by the name that stands before the slash in a model. */
   servers: table(
     z.strictObject({

@@ -1,3 +1,5 @@
+import type { CapName } from '../budget/caps.ts';
+
 export type Preview = { diff: string } | { command: string };
 
 /** Something that only a person can settle. */
@@ -5,7 +7,10 @@ export type WaitRequest =
   | { kind: 'question'; reason: string; choices?: string[] }
   | { kind: 'approval'; reason: string; preview?: Preview; grant?: Grant; standing?: boolean }
   | { kind: 'uncertain'; reason: string; preview?: Preview }
-  | { kind: 'budget'; reason: string; suggestedUsd: number };
+  | BudgetRequest;
+
+/** For a count of pictures or clips, the suggestion is in pieces. */
+export type BudgetRequest = { kind: 'budget'; cap: CapName; reason: string; suggestedUsd: number };
 
 /** What "always" would allow, and how to say so. */
 export type Grant = { rule: string; label: string };
@@ -21,6 +26,11 @@ export function fits(request: WaitRequest, answer: Answer): boolean {
 
 export function parseUsd(text: string): number | undefined {
   return /^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim()) ? Number(text.trim().replace('$', '')) : undefined;
+}
+
+/** The cap that an answer other than a rejection asks for. */
+export function amountOf(request: BudgetRequest, answer: Answer): number {
+  return (answer.type === 'answer' ? parseUsd(answer.text) : undefined) ?? request.suggestedUsd;
 }
 
 /** Ends a step because the user said no and gave no other direction. */

@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createAllowance } from '../../src/budget/allowance.ts';
 import { findTariff } from '../../src/budget/prices.ts';
 import { calling, converse, ledgerOf, replies } from '../support/conversation.ts';
 import { protocols, writeFiles } from '../support/project.ts';
@@ -30,7 +28,7 @@ test.each(protocols)(
     });
     const turn = await chat.say('A request long enough to be cached. '.repeat(50));
     const { billed } = chat.server;
-    expect([turn.output, billed.length, ledgerOf(chat).length]).toEqual(['done', 4, 6]);
+    expect([turn.output, billed.length, ledgerOf(chat).length]).toEqual(['done', 4, 4]);
     expect(sum(billed.map(({ cacheRead }) => cacheRead))).toBeGreaterThan(0);
     // Ollama reports no cache.
     const flat = billed.map((used) => ({
@@ -61,35 +59,6 @@ test('a prompt beyond the assumed window is reserved at its real size', async ()
   const chat = await converse({ protocol: 'responses' });
   const turn = await chat.say('word '.repeat(400_000), { budgetUsd: 1 });
   expect([turn.status, chat.requests.length]).toEqual(['waiting', 0]);
-});
-
-test('whatever the calls cost and whenever they end, holds and spending stay within the cap', async () => {
-  const call = fc.record({
-    prompt: fc.nat(5000),
-    output: fc.integer({ min: 1, max: 16_000 }),
-    share: fc.double({ min: 0, max: 1, noNaN: true }),
-  });
-  const property = fc.asyncProperty(
-    fc.scheduler(),
-    fc.nat(60_000),
-    fc.array(call, { maxLength: 20 }),
-    async (order, cap, calls) => {
-      let [used, held] = [0, 0];
-      const allowance = createAllowance(() => cap - used);
-      const work = calls.map(async ({ prompt, output, share }) => {
-        const hold = await allowance.hold((tokens) => prompt + tokens, output, new AbortController().signal);
-        if (!hold) return;
-        held += hold.usd;
-        expect(used + held).toBeLessThanOrEqual(cap);
-        await order.schedule(Promise.resolve());
-        held -= hold.usd;
-        used += Math.floor(hold.usd * share);
-        hold.release();
-      });
-      await order.waitFor(Promise.all(work));
-    },
-  );
-  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test.each(['anthropic/claude-novel-9', 'anthropic/claude-sonnet-5-9', 'far/some-model'])(

@@ -39,7 +39,7 @@ describe.each(protocols)('over the %s protocol', (protocol) => {
       status: 'failed',
       note: expect.stringMatching(/Overloaded \(HTTP 529\)\. Tried 3 times/),
     });
-    expect(ledgerOf(chat).map(({ settled }) => settled.usd)).toEqual([0, 0, 0]);
+    expect([chat.requests.length, ledgerOf(chat)]).toEqual([3, []]);
   });
 
   test.each([400, 402, 403])('a %i is not retried', async (status) => {

@@ -14,6 +14,7 @@ const receipt = (steps, more = {}) => ({
   costUsd: 0.14,
   budgetUsd: 5,
   checks: [],
+  remarks: [],
   filesChanged: [],
   steps,
   ...more,

@@ -24,18 +24,20 @@ export function filesUnder(folder) {
   );
 }
 
-/** Each call in the ledger: what was reserved for it, and beside that how it was settled. */
+/** Each call in the ledger that was not turned away: what was reserved for it, and beside that how it was settled. */
 export function ledgerOf(project) {
   const entries = Object.entries(filesUnder(project.home))
-    .filter(([path]) => path.includes('/ledger/'))
+    .filter(([path]) => /ledger\/.*jsonl$/.test(path))
     .flatMap(([, text]) =>
       text
-        .trim()
         .split('\n')
+        .filter(Boolean)
         .map((line) => JSON.parse(line)),
     );
   return entries
-    .filter(({ type }) => type === 'reserved')
+    .filter(
+      ({ type, id }) => type === 'reserved' && !entries.some((other) => other.type === 'released' && other.id === id),
+    )
     .map((reserved) => ({
       ...reserved,
       settled: entries.find(({ type, id }) => type === 'settled' && id === reserved.id),

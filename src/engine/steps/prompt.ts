@@ -80,7 +80,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             maxOutputTokens: role?.maxOutputTokens,
             object,
           };
-          const outcome = await runAgent(task, context, kit);
+          const outcome = await runAgent({ ...task, agent: role?.name }, context, kit);
           if ('failure' in outcome) return { status: 'failed', note: outcome.failure };
           const { answer } = outcome;
           const failure = gaveUp(answer) ?? editsRefused(context.state.progress?.transcript ?? [], kit.tools);

@@ -78,7 +78,10 @@ export function renderCard(receipt: Receipt, options: CardOptions): string[] {
 
   const totals = ` ${formatDuration(receipt.durationMs)} ${glyphs.dot} ${formatUsd(receipt.costUsd)} of ${formatUsd(receipt.budgetUsd)} `;
   const title = ` ${bold(oneLine(receipt.title, width - 5 - totals.length, theme))} `;
-  const verdict = receipt.status === 'running' ? [] : verdictLines(receipt, inner, theme);
+  const verdict = [
+    ...(receipt.status === 'running' ? [] : verdictLines(receipt, inner, theme)),
+    ...remarkLines(receipt, inner, theme),
+  ];
   return [
     edge(topLeft, title, totals, topRight),
     ...stepLines(rowsOf(receipt.steps, 0, options), inner, receipt.status === 'running', options).map(boxed),
@@ -156,6 +159,16 @@ function stepLines(rows: Row[], width: number, live: boolean, { theme, frame }: 
     );
     return `${indent}${mark} ${row.active ? theme.bold(name) : faint ? theme.dim(name) : name}  ${theme.dim(pad(oneLine(detail, room, theme), room) + figures)}`;
   });
+}
+
+export function remarkLines({ remarks }: Receipt, width: number, theme: Theme): string[] {
+  const shown =
+    remarks.length > maxChildren
+      ? [...remarks.slice(0, maxChildren - 1), `and ${remarks.length - maxChildren + 1} more`]
+      : remarks;
+  return shown.flatMap((text) =>
+    wrap(safe(text), width - 2).map((line, index) => `${index === 0 ? markOf('untested', theme) : ' '} ${line}`),
+  );
 }
 
 function verdictLines({ status, summary, checks, filesChanged }: Receipt, width: number, theme: Theme): string[] {

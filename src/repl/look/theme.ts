@@ -1,5 +1,5 @@
 import { Chalk, supportsColor } from 'chalk';
-import type { Environment } from '../../store/home.ts';
+import { type Environment, isUtf8Locale } from '../../store/home.ts';
 
 type Paint = (text: string) => string;
 
@@ -68,7 +68,7 @@ const asciiGlyphs: typeof unicodeGlyphs = {
 
 export function createTheme(env: Environment, isTerminal: boolean): Theme {
   const colour = !env.NO_COLOR && env.TERM !== 'dumb' && (isTerminal || Boolean(env.FORCE_COLOR && supportsColor));
-  const unicode = /utf-?8/i.test(env.LC_ALL || env.LC_CTYPE || env.LANG || '');
+  const unicode = isUtf8Locale(env);
   const chalk = new Chalk({ level: colour ? 1 : 0 });
   const { cyan: accent, green: good, yellow: warn, red: bad, dim, bold, italic, underline } = chalk;
   return {

@@ -1,5 +1,5 @@
+import { capPhrase, formatAmount } from '../../budget/caps.ts';
 import type { Wait } from '../../engine/run-state.ts';
-import { formatUsd } from '../../text/amounts.ts';
 import { type Answer, parseUsd } from '../../tools/wait.ts';
 import { emptyDraft } from '../composer/editor.ts';
 import { createLineEditor } from '../composer/line-editor.ts';
@@ -21,7 +21,7 @@ function optionsFor({ request }: Wait, span: string): Option[] {
       return [no('No, leave it'), yes('Yes, do it again')];
     case 'budget':
       return [
-        yes(`Raise this job's budget to ${formatUsd(request.suggestedUsd)}`),
+        yes(`Raise ${capPhrase(request.cap)} to ${formatAmount(request.cap, request.suggestedUsd)}`),
         {
           label: 'Set another amount',
           placeholder: 'The new budget, in dollars',

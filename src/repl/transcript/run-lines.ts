@@ -7,7 +7,7 @@ import { formatDuration } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import type { Tools } from '../../tools/tool.ts';
 import { asText } from '../../workflows/template.ts';
-import { markOf, renderCard } from '../look/card.ts';
+import { markOf, remarkLines, renderCard } from '../look/card.ts';
 import { safe, wrap } from '../look/cells.ts';
 import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
 import type { Markdown } from './markdown.ts';
@@ -64,7 +64,11 @@ export function liveTurnLines(run: OpenRun, look: Look, moment: Moment): string[
 }
 
 /** How a turn ended, where that was not with a reply. */
-export function endingLines({ status, steps: [step] }: Receipt, { theme, width }: Look): string[] {
+export function endingLines(receipt: Receipt, { theme, width }: Look): string[] {
+  const {
+    status,
+    steps: [step],
+  } = receipt;
   const words: Partial<Record<Receipt['status'], string>> = {
     done: step?.note,
     failed: step?.note,
@@ -72,12 +76,11 @@ export function endingLines({ status, steps: [step] }: Receipt, { theme, width }
     interrupted: 'Interrupted. /resume goes on from here.',
   };
   const text = words[status];
-  return text
-    ? [
-        '',
-        ...wrap(safe(text), width - 4).map((line, index) => `  ${index === 0 ? markOf(status, theme) : ' '} ${line}`),
-      ]
+  const ending = text
+    ? wrap(safe(text), width - 4).map((line, index) => `${index === 0 ? markOf(status, theme) : ' '} ${line}`)
     : [];
+  const lines = [...ending, ...remarkLines(receipt, width - 2, theme)];
+  return lines.length > 0 ? ['', ...indented(lines)] : [];
 }
 
 export function liveCardLines(run: OpenRun, look: Look, moment: Moment): string[] {

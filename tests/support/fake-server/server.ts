@@ -28,6 +28,8 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     requests: [],
     /** The usage of every reply that was sent in full. */
     billed: [],
+    /** What each reply that broke off would have used. */
+    broken: [],
     /** Why each invalid request was refused. */
     rejected: [],
     ollamaModels: options.ollamaModels ?? [
@@ -93,6 +95,7 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
       if (reply.fault) await new Promise((resolve) => outgoing.write(piece, resolve));
       else outgoing.write(piece);
     }
+    if (reply.fault) fake.broken.push({ model: body.model, ...usage });
     if (reply.fault === 'stall') return;
     if (reply.fault === 'drop') return outgoing.destroy();
     if (!reply.fault) fake.billed.push({ model: body.model, ...usage });

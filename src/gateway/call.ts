@@ -1,0 +1,20 @@
+import type { Account } from '../budget/meter.ts';
+import type { Usage } from '../budget/prices.ts';
+import type { Route } from './directory.ts';
+import type { ModelRequest, Reply } from './protocol.ts';
+
+export type Retry = { attempt: number; of: number; delayMs: number; reason: string };
+
+/** Who makes a call, and where its money and its progress go. */
+export type Caller = Account & {
+  /** The role that it calls as. */
+  agent?: string;
+  text(delta: string): void;
+  /** Whatever text came before is void. */
+  retrying(retry: Retry): void;
+};
+
+export type Answered = Reply & { usage: Usage };
+
+/** A way to get a reply. The gateway is a stack of these, each of which may answer itself or ask the next. */
+export type Call = (route: Route, request: ModelRequest, caller: Caller) => Promise<Answered>;
