@@ -106,6 +106,14 @@ export function unfinishedRuns({ events }: Thread): string[] {
   return [...open];
 }
 
+/** Whether any of a thread's runs is unfinished, or last ended stopped or failed. */
+export function hasResumable({ events }: Thread): boolean {
+  const latest = new Map(events.flatMap((event) => ('run' in event ? [[event.run, event] as const] : [])));
+  return [...latest.values()].some(
+    (event) => event.type === 'started' || ['stopped', 'failed'].includes(event.receipt.status),
+  );
+}
+
 /** Records the runs whose process died between their end and telling the thread of it. */
 async function collectResults({ engine, prompts }: JobServices, thread: Thread): Promise<void> {
   thread.refresh();

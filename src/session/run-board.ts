@@ -35,7 +35,7 @@ export type RunBoard = ReturnType<typeof createRunBoard>;
 const busyPollMs = 150;
 const idlePollMs = 2000;
 
-export function createRunBoard(services: JobServices, listener: BoardListener) {
+export function createRunBoard(services: JobServices, listener: BoardListener, polled: () => void) {
   const { engine, gateway, threads, prompts } = services;
   const runs = new Map<string, OpenRun>();
   const followed = new Map<string, FollowedRun>();
@@ -111,6 +111,7 @@ export function createRunBoard(services: JobServices, listener: BoardListener) {
         listener.failed(error);
       }
     }
+    polled();
     timer = setTimeout(poll, [...followed.values()].some(({ owned }) => owned) ? busyPollMs : idlePollMs).unref();
   }
 

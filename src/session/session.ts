@@ -1,15 +1,14 @@
-import type { Entry } from '../agent/history.ts';
 import type { RunOptions } from '../engine/events.ts';
-import type { OwnedRun } from '../engine/own-run.ts';
 import { isSettled } from '../engine/receipt.ts';
 import { isTurn } from '../engine/run-store.ts';
-import { requestOf, type Said } from './attachments.ts';
+import type { Said } from './attachments.ts';
 import { type JobServices, type Origin, unfinishedRuns } from './jobs.ts';
+import { createMessageQueue, type Queued } from './message-queue.ts';
 import { type BoardListener, createRunBoard, type OpenRun } from './run-board.ts';
 import type { Thread } from './thread.ts';
 
-/** Something sent while other work held the thread. `entry` is there once a running agent may read it. */
-type Queued = { said: Said; start(): Promise<OwnedRun | undefined>; steers: boolean; entry?: Entry };
+/** Work that has left the queue and is not a run yet, or never will be, such as a shell command. */
+type Attempt = { said: Said; thread: Thread; controller: AbortController };
 
 export type SessionListener = BoardListener & {
   /** What was sent and will not run now, to be handed back to the user. */
@@ -29,83 +28,104 @@ export function createSession(
 ) {
   let thread = first;
   let foreground: OpenRun | undefined;
-  let starting: { said: Said; cancelled: boolean } | undefined;
-  let queue: Queued[] = [];
+  /** It has been told to stop, so whatever is sent from then on is for afterwards. */
+  let stopping: OpenRun | undefined;
+  const attempts = new Set<Attempt>();
+  const queue = createMessageQueue();
   const grants = new Set<string>();
 
-  const board = createRunBoard(services, {
-    ...listener,
-    changed() {
-      dropRead();
-      listener.changed();
-    },
-    ended(run) {
-      if (isTurn(run.id) && run.state.header.thread === thread.header.id)
-        for (const rule of run.state.grants) grants.add(rule);
-      if (run === foreground && isSettled(run.state.status)) {
-        release();
-        if (run.state.status === 'stopped') handBack();
-      }
-      void next();
-      listener.ended(run);
-    },
-  });
+  const starting = () => [...attempts].find((attempt) => attempt.thread === thread);
 
-  function dropRead(): void {
-    const steering = foreground?.owned?.steering;
-    if (!foreground || !steering || queue.length === 0) return;
-    const read = queue.filter(({ entry }) => entry && !steering.includes(entry));
-    queue = queue.filter((item) => !read.includes(item));
-    if (!isTurn(foreground.id)) for (const { said } of read) listener.steered(said);
+  const board = createRunBoard(
+    services,
+    {
+      ...listener,
+      changed() {
+        dropRead();
+        steer();
+        listener.changed();
+      },
+      ended(run) {
+        if (isTurn(run.id) && run.state.header.thread === thread.header.id)
+          for (const rule of run.state.grants) grants.add(rule);
+        if (run === foreground) {
+          withdraw();
+          if (run.state.status === 'stopped' && run !== stopping) handBack();
+          if (isSettled(run.state.status)) release();
+        }
+        void next();
+        listener.ended(run);
+      },
+    },
+    catchUp,
+  );
+
+  /** Takes in what another window has added to the thread. A turn under way there holds the thread here too. */
+  function catchUp(): void {
+    const known = thread.events.length;
+    try {
+      thread.refresh();
+    } catch {
+      // It is reported when something is next sent.
+    }
+    const before = foreground;
+    if (!starting())
+      foreground ??= board
+        .all()
+        .find(
+          ({ id, owned, state }) =>
+            isTurn(id) && !owned && state.status === 'running' && state.header.thread === thread.header.id,
+        );
+    if (thread.events.length > known || foreground !== before) listener.changed();
   }
 
-  /** Offers the queued messages to the foreground run's next agent turn. */
+  function dropRead(): void {
+    const read = queue.takeRead();
+    if (foreground && !isTurn(foreground.id)) for (const said of read) listener.steered(said);
+  }
+
   function steer(): void {
-    const steering = foreground?.owned?.steering;
-    for (const item of steering ? queue : []) {
-      if (!item.steers) break;
-      if (item.entry) continue;
-      try {
-        item.entry = requestOf(item.said, thread.header.workspace);
-        steering?.push(item.entry);
-      } catch {
-        // It is reported when its own turn comes.
-        break;
-      }
-    }
+    if (foreground?.owned && foreground !== stopping) queue.offer(foreground.owned.steering, thread.header.workspace);
+  }
+
+  function withdraw(): void {
+    dropRead();
+    queue.withdraw();
   }
 
   function release(): void {
-    dropRead();
-    foreground?.owned?.steering.splice(0);
-    for (const item of queue) item.entry = undefined;
+    withdraw();
     if (foreground && !isSettled(foreground.state.status)) foreground.background = true;
-    foreground = undefined;
+    [foreground, stopping] = [undefined, undefined];
   }
 
   function handBack(): void {
-    if (queue.length > 0) listener.returned(queue.map(({ said }) => said));
-    queue = [];
+    withdraw();
+    const said = queue.clear();
+    if (said.length > 0) listener.returned(said);
   }
 
   async function next(): Promise<void> {
-    const item = foreground || starting ? undefined : queue.shift();
+    const item = foreground || starting() ? undefined : queue.shift();
     if (!item) return;
-    const attempt = { said: item.said, cancelled: false };
-    const from = thread;
-    starting = attempt;
+    const attempt = { said: item.said, thread, controller: new AbortController() };
+    const { signal } = attempt.controller;
+    attempts.add(attempt);
     listener.changed();
     try {
-      const owned = await item.start();
+      const owned = await item.start(signal);
       const run = owned && board.adopt(owned);
-      if (thread === from) foreground = run;
-      if (attempt.cancelled) owned?.stop();
+      // Meanwhile the user may have turned to another thread, or brought another run to the front.
+      if (run && thread === attempt.thread && (foreground ?? run) === run) foreground = run;
+      else if (run) run.background = true;
+      if (signal.aborted && run === foreground) stopping = run;
+      if (signal.aborted) owned?.stop();
       steer();
     } catch (error) {
       listener.failed(error);
       listener.returned([item.said]);
     }
-    starting = undefined;
+    attempts.delete(attempt);
     listener.changed();
     await next();
   }
@@ -121,17 +141,22 @@ export function createSession(
       return foreground;
     },
     get starting() {
-      return starting?.said;
+      return starting()?.said;
+    },
+    /** Whether this process has anything left to start or to run, in any thread. */
+    get busy() {
+      return attempts.size > 0 || board.own().length > 0;
     },
     get queued() {
-      return queue.map(({ said }) => said);
+      return queue.said;
     },
 
     originOf: (said: Said): Origin => ({ thread, said, grants: [...grants] }),
 
     /** Starts work once the thread is free. With `steers`, an agent at work before then reads it instead. */
     send(said: Said, start: Queued['start'], steers = false): void {
-      queue.push({ said, start, steers });
+      board.poll();
+      queue.add({ said, start, steers });
       // A run that nobody is running would hold the thread for ever.
       if (foreground?.state.status === 'interrupted' && !foreground.owned) release();
       steer();
@@ -139,16 +164,19 @@ export function createSession(
       void next();
     },
 
+    /** Stops the work in front, and hands back what was queued behind it. */
     stop(): void {
-      if (starting) starting.cancelled = true;
+      starting()?.controller.abort();
+      stopping = foreground;
+      handBack();
       if (foreground) board.stop(foreground).catch(listener.failed);
     },
 
     /** Nothing more is started. */
     close(): void {
       release();
-      queue = [];
-      if (starting) starting.cancelled = true;
+      queue.clear();
+      for (const { controller } of attempts) controller.abort();
     },
 
     /** Puts a run in the foreground, or with none, sends the one that is there to the background. */

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { compact, tokensOf } from '../agent/compaction.ts';
 import { type Entry, repairHistory } from '../agent/history.ts';
-import { runAgent } from '../agent/run-agent.ts';
+import { type AgentHost, runAgent } from '../agent/run-agent.ts';
 import { systemPrompt } from '../agent/system-prompt.ts';
 import type { StepContext, StepKind, StepResult } from '../engine/step-kind.ts';
 import { takeUpHistory } from '../engine/steps/agent-history.ts';
@@ -40,10 +40,9 @@ export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
         const before = historyOf(threads.open(header.workspace, header.thread), fields.after);
         if (!fields.request) return compactThread(before, model, context, kit);
         const history = takeUpHistory(context, before, fields.request, kit.prompts);
-        const outcome = await runAgent(
-          { model, system, history, tools: model.tools ? [...kit.tools.values()] : [], turns },
-          context,
-          kit,
+        const tools = model.tools ? [...kit.tools.values()] : [];
+        const outcome = await keepingPartialReply(context, (host) =>
+          runAgent({ model, system, history, tools, turns }, host, kit),
         );
         return 'failure' in outcome
           ? { status: 'failed', note: outcome.failure }
@@ -51,6 +50,38 @@ export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
       },
     }),
   };
+}
+
+/** What the user has read of a reply stays in the thread when it is stopped or breaks off. */
+async function keepingPartialReply<T>(host: AgentHost, work: (host: AgentHost) => Promise<T>): Promise<T> {
+  let text = '';
+  try {
+    return await work({
+      ...host,
+      get caller(): AgentHost['caller'] {
+        const { caller } = host;
+        return {
+          ...caller,
+          text(delta) {
+            text += delta;
+            caller.text(delta);
+          },
+          retrying(retry) {
+            text = '';
+            caller.retrying(retry);
+          },
+        };
+      },
+      record(entry) {
+        text = '';
+        host.record(entry);
+      },
+    });
+  } catch (error) {
+    // It is marked as cut off, so that no resume takes it for the answer.
+    if (text.trim()) host.record({ role: 'assistant', text, calls: [], unfinished: 'length' });
+    throw error;
+  }
 }
 
 async function compactThread(

@@ -79,3 +79,18 @@ test.each([40, 60, 80, 200])('every line is as wide as the card at %i columns, w
   });
   expect(new Set(card(failed, width).split('\n').map(cells))).toEqual(new Set([Math.min(width, 100)]));
 });
+
+test("a model's note loses its Markdown marks, and a command's note is left as it is", () => {
+  const model = 'anthropic/any';
+  const steps = [
+    step('a', 'done', { model, note: '## The **real** cause' }),
+    step('b', 'reused', { note: '**Cut off in the midd…' }),
+    step('c', 'done', { model, note: 'src/**/*.ts and 2**8' }),
+    step('d', 'done', { note: '# pass **3**' }),
+    step('e', 'failed', { model, note: 'No APPROVE: # Review' }),
+  ];
+  const text = card(receipt(steps, { status: 'failed', summary: 'e: No APPROVE: # Review' }));
+  for (const note of ['a  The real cause', '· Cut off', 'src/**/*.ts and 2**8', '# pass **3**'])
+    expect(text).toContain(note);
+  expect(text).not.toContain('# Review');
+});

@@ -3,8 +3,11 @@ import { expect, test } from 'vitest';
 import { cells, uncoloured } from '../../src/repl/look/cells.ts';
 import { createTheme } from '../../src/repl/look/theme.ts';
 import { createMarkdown } from '../../src/repl/transcript/markdown.ts';
+import { styled } from '../../src/repl/transcript/styled.ts';
+import { unstyled } from '../../src/repl/transcript/unstyled.ts';
 
-const markdown = createMarkdown(createTheme({ LANG: 'C.UTF-8' }, true));
+const theme = createTheme({ LANG: 'C.UTF-8' }, true);
+const markdown = createMarkdown(theme, styled(theme));
 const plain = (text, width = 40) => markdown.render(text, width).map(uncoloured);
 
 const blocks = [
@@ -54,4 +57,20 @@ test('a table is lined up, and becomes a list where its columns cannot fit', () 
   const table = '| first column | second column | third column |\n|---|--:|---|\n| a | 1 | b |';
   expect(plain(table, 60).at(-1)).toBe('a            │             1 │ b');
   expect(plain(table, 24)).toEqual(['first column: a', 'second column: 1', 'third column: b']);
+});
+
+test('no character moves when the colours arrive', () => {
+  const early = createMarkdown(theme, unstyled(theme));
+  const inline = [
+    '*a **b** ~~c~~* \\* <b>d</b> &amp; "e" `f &lt;`',
+    'one  \ntwo\nthree',
+    '[**label**](https://a.example) https://b.example me@c.example ![picture](d.png)',
+    '- [x] a `ticked` item',
+  ];
+  for (const text of [...blocks, ...inline]) expect(early.render(text, 40).map(uncoloured)).toEqual(plain(text));
+});
+
+test('a paragraph with very many marks is read line by line, and such a line is left as written', () => {
+  expect(plain('**key**: value\n'.repeat(2000))).toEqual(Array(2000).fill('key: value'));
+  for (const odd of ['*a ', '[a](', '_a *b ']) expect(plain(`**x** ${odd.repeat(3000)}`)[0]).toContain('**x**');
 });

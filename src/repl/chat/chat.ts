@@ -21,8 +21,8 @@ export type Chat = {
   status: Status;
   /** What was asked for while there was no model. It runs once there is one. */
   held: Said[];
-  /** Stops the `!command` that is running. */
-  shell?: AbortController;
+  /** Aborted at a hang-up, which ends a `!command` as it would in a shell. */
+  connection: AbortController;
   submit(said: Said): void;
   open(thread: Thread): void;
   quit(): void;

@@ -5,7 +5,7 @@ import { receiptOf } from '../../engine/receipt.ts';
 import { isTurn } from '../../engine/run-store.ts';
 import { NoModel } from '../../gateway/directory.ts';
 import { attachmentsIn, type Said } from '../../session/attachments.ts';
-import { startTurn } from '../../session/jobs.ts';
+import { hasResumable, startTurn } from '../../session/jobs.ts';
 import { runUserCommand } from '../../session/user-command.ts';
 import { nearest } from '../../text/nearest.ts';
 import { UserError } from '../../text/user-error.ts';
@@ -14,7 +14,7 @@ import { saidLines } from '../transcript/entries.ts';
 import { receiptLines } from '../transcript/run-lines.ts';
 import { type Chat, saying } from './chat.ts';
 import { chatCommands, findCommand, pickers } from './chat-commands.ts';
-import { setPermissions } from './pickers.ts';
+import { pickThread, setPermissions } from './pickers.ts';
 import { noModelLines } from './welcome.ts';
 
 /** Does what the user sent: a slash command, a shell command, or a turn of chat. */
@@ -27,7 +27,8 @@ export async function dispatch(chat: Chat, said: Said): Promise<void> {
   if (command?.name !== 'providers') history.add(said.text);
   stage.viewport.toEnd();
 
-  if (said.typed.startsWith('!')) return session.send(said, () => runShell(chat, said.text.slice(1).trim()));
+  if (said.typed.startsWith('!'))
+    return session.send(said, (signal) => runShell(chat, said.text.slice(1).trim(), signal));
   if (name === undefined) {
     void stage.loadMarkdown();
     return session.send(
@@ -45,6 +46,8 @@ export async function dispatch(chat: Chat, said: Said): Promise<void> {
   }
   const input = parseLine(command, said.text === said.typed ? rest : said.text.slice(name.length + 1));
   if ('onScreen' in command) return void (await command.onScreen(input, chat));
+  // In other chats /resume reopens a conversation, and so it does here where there is no run to go on with.
+  if (command.name === 'resume' && !rest && !hasResumable(session.thread)) return pickThread(chat);
   if (command.startsWork?.(input)) {
     void stage.loadMarkdown();
     return session.send(said, () => holding(chat, said, () => perform(chat, command, input, said)));
@@ -64,10 +67,9 @@ export async function dispatch(chat: Chat, said: Said): Promise<void> {
   if (chat.status.model) for (const held of chat.held.splice(0)) chat.submit(held);
 }
 
-async function runShell(chat: Chat, command: string): Promise<undefined> {
+async function runShell(chat: Chat, command: string, stopped: AbortSignal): Promise<undefined> {
   if (!command) throw new UserError('Write the command after the "!", as in: !git status');
-  chat.shell = new AbortController();
-  await runUserCommand(chat.app, chat.session.thread, command, chat.shell.signal);
+  await runUserCommand(chat.app, chat.session.thread, command, AbortSignal.any([stopped, chat.connection.signal]));
   chat.status.refresh().catch(chat.stage.fail);
   return undefined;
 }
@@ -111,20 +113,29 @@ async function perform(chat: Chat, command: Command, input: CommandInput, said: 
     if (secret === undefined) throw new UserError('Nothing was stored.');
     return secret;
   };
-  const outcome: Outcome = await command.run(input, {
-    app,
-    chat: { ...session.originOf(said), options: session.options },
-    readSecret,
-  });
+  const { thread } = session;
+  const shown = command.name === 'providers' ? saying('') : said;
+  let outcome: Outcome;
+  try {
+    outcome = await command.run(input, {
+      app,
+      chat: { ...session.originOf(said), options: session.options },
+      readSecret,
+    });
+  } catch (error) {
+    // Work that could not start goes back to the composer instead.
+    if (!command.startsWork?.(input)) echo(chat, shown);
+    throw error;
+  }
   if (outcome.type === 'run') {
-    stage.transcript.raise(outcome.run.state.header.id);
+    if (thread === session.thread) stage.transcript.raise(outcome.run.state.header.id);
     return outcome.run;
   }
   if (outcome.type === 'report' && outcome.isDiff) {
     stage.page('Changes', { render: ({ width, theme }) => renderPatch(outcome.text, width, theme) });
     return undefined;
   }
-  if (command.name !== 'providers') echo(chat, said);
+  echo(chat, shown);
   if (outcome.type === 'report') stage.say([...(outcome.warnings ?? []), outcome.text].join('\n'));
   else if (command.name === 'show' || !session.board.get(outcome.state.header.id)) {
     const receipt = receiptOf(outcome.state, Date.now());

@@ -22,6 +22,7 @@ import { welcomeLines } from './welcome.ts';
 
 export const frameMs = 160;
 const maxTitleRows = 2;
+const revealed = new WeakSet<Prompt>();
 
 /** The composer's text starts after its mark, and the caret needs a cell past the end of a full row. */
 export const editorWidth = (width: number): number => width - 3;
@@ -58,6 +59,11 @@ export function composeFrame(chat: Chat, prompt: Prompt | undefined, chrome: Chr
     : stage.transcript.parts(look, moment, tailLines(chat, prompt, look, moment));
 
   const viewport = pager?.viewport ?? stage.viewport;
+  // A preview that is taller than the screen is read from its start.
+  if (prompt && !pager && !revealed.has(prompt)) {
+    revealed.add(prompt);
+    if (viewport.following) viewport.toTop(parts.length - 1);
+  }
   const layOut = () => {
     const dock = dockOf(chat, prompt, viewport.following);
     const drawn = chrome.draw({ header, dock, width });
@@ -120,7 +126,7 @@ function dockOf(
   const queued = session.queued.map(({ typed }) => headline(typed));
   const base: DockProps = {
     queued: queued.length > 3 ? [...queued.slice(0, 2), `and ${queued.length - 2} more`] : queued,
-    notice: stage.flashed ?? (following ? undefined : `${theme.glyphs.down} more below`),
+    notice: stage.flashed ?? (following ? undefined : `${theme.glyphs.down} more below${prompt ? ' (pgdn)' : ''}`),
     title: [],
     choices: [],
     hints: [],

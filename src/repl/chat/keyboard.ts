@@ -68,7 +68,6 @@ export function createKeyboard(
 
   function stop(): boolean {
     if (!session.foreground && !session.starting) return false;
-    chat.shell?.abort();
     session.stop();
     return true;
   }

@@ -8,7 +8,7 @@ import type { Chat } from './chat.ts';
 
 /** Resolves once this process has nothing left to run or to record. */
 async function drained({ session }: Chat): Promise<void> {
-  while (session.board.own().length > 0 || session.starting) await sleep(20);
+  while (session.busy) await sleep(20);
 }
 
 function rememberThread({ app, session }: Chat): Promise<void> | undefined {
@@ -22,7 +22,7 @@ function rememberThread({ app, session }: Chat): Promise<void> | undefined {
 /** The connection is gone. The work goes on, within its budget, until it ends or needs the user. */
 export async function outliveHangUp(chat: Chat): Promise<void> {
   chat.session.board.unattend();
-  chat.shell?.abort();
+  chat.connection.abort();
   if (chat.composer.text.trim()) chat.history.add(chat.composer.text);
   await rememberThread(chat);
   await drained(chat);
@@ -42,7 +42,6 @@ export async function prepareToQuit(chat: Chat): Promise<string[] | undefined> {
   if (!choice) return undefined;
 
   session.close();
-  chat.shell?.abort();
   const stopAll = () => {
     for (const run of board.own()) run.stop();
   };

@@ -4,7 +4,7 @@ import { frameMs } from './frame.ts';
 const minGapMs = 33;
 
 /** Draws at once for a key, soon for anything else, and on a beat only while something moves. Idle, it does nothing. */
-export function createRedraw(draw: () => unknown, moving: () => boolean): { now(): void; soon(): void } {
+export function createRedraw(draw: () => unknown, moving: () => boolean) {
   let timer: NodeJS.Timeout | undefined;
   let due = Infinity;
   let last = 0;
@@ -24,5 +24,5 @@ export function createRedraw(draw: () => unknown, moving: () => boolean): { now(
     if (moving()) after(frameMs - (Date.now() % frameMs));
   }
 
-  return { now, soon: () => after(Math.max(0, Math.ceil(last + minGapMs - performance.now()))) };
+  return { now, drawn: () => last > 0, soon: () => after(Math.max(0, Math.ceil(last + minGapMs - performance.now()))) };
 }

@@ -77,6 +77,7 @@ export async function runChat(
     thread,
     board: session.board,
     changed,
+    drawn: redraw.drawn,
     isTyping,
     typeInField(bytes) {
       // The field must be up to date before each key and after it.
@@ -101,6 +102,7 @@ export async function runChat(
 
   const chat: Chat = {
     ...{ app, theme, terminal, session, stage, composer, history, status, held: [] },
+    connection: new AbortController(),
     submit: (said) => void dispatch(chat, said).catch(failed).then(changed),
     open(next) {
       stage.show(next);

@@ -9,6 +9,7 @@ import { formatDuration, formatUsd } from '../../text/amounts.ts';
 import { clip, headline } from '../../text/clip.ts';
 import { UserError } from '../../text/user-error.ts';
 import { asText } from '../../workflows/template.ts';
+import { noteOf } from '../look/card.ts';
 import { oneLine } from '../look/cells.ts';
 import { searchable } from '../panels/picker.ts';
 import { type Look, outputLines } from '../transcript/entries.ts';
@@ -91,9 +92,9 @@ export async function openSteps({ app, session, stage, theme }: Chat, typed?: st
   const inOrder = (paths: string[]): StepState[] =>
     paths.flatMap((path) => state.steps.get(path) ?? []).flatMap((step) => [step, ...inOrder(step.children)]);
   const steps = inOrder(state.header.workflow.steps.map((step) => step.id));
-  const options = steps.map(({ path, id, title, status, note }) => ({
+  const options = steps.map(({ path, id, title, status, model, note }) => ({
     label: `${'  '.repeat(path.split('/').length - 1)}${theme.glyphs[status]} ${title ?? id}`,
-    summary: note ?? status,
+    summary: noteOf({ status, model, note }) ?? status,
     value: path,
   }));
   const selected = Math.max(
@@ -119,7 +120,7 @@ function describeStep(step: StepState, streaming: string | undefined, look: Look
     step.model,
     formatDuration(step.elapsedMs),
     step.costUsd > 0 && formatUsd(step.costUsd),
-    step.note,
+    noteOf(step),
   ];
   const output = asText(step.outcome?.output);
   const body = step.progress?.transcript.length

@@ -9,6 +9,7 @@ import { armAfterMs, type Panel } from '../panels/panel.ts';
 import { createPicker, type Picking } from '../panels/picker.ts';
 import type { Selection } from '../terminal/selection.ts';
 import { indented, type Look } from '../transcript/entries.ts';
+import { loadMarkdown } from '../transcript/load-markdown.ts';
 import { createTranscript, type Note } from '../transcript/transcript.ts';
 import { createViewport, type Viewport } from '../transcript/viewport.ts';
 
@@ -21,14 +22,18 @@ export type StageSetup = {
   thread: Thread;
   board: RunBoard;
   changed(): void;
+  /** Whether the first frame is on the screen. */
+  drawn(): boolean;
   isTyping(): boolean;
   typeInField(bytes: string): void;
 };
 
 const flashMs = 2500;
+const pauseCheckMs = 20;
+const typingPauseMs = 700;
 
 /** What is on the screen, and the ways to put something there. */
-export function createStage({ theme, thread, board, changed, isTyping, typeInField }: StageSetup) {
+export function createStage({ theme, thread, board, changed, drawn, isTyping, typeInField }: StageSetup) {
   let look: Look = { width: 80, theme, expanded: false };
   let flashTimer: NodeJS.Timeout | undefined;
   let loading: Promise<void> | undefined;
@@ -43,6 +48,11 @@ export function createStage({ theme, thread, board, changed, isTyping, typeInFie
       stage.panels.push(panel);
       changed();
     });
+  }
+
+  async function pauseInTyping(): Promise<void> {
+    do await sleep(pauseCheckMs, undefined, { ref: false });
+    while (!drawn() || (isTyping() && performance.now() - stage.lastKeyAt < typingPauseMs));
   }
 
   const stage = {
@@ -61,12 +71,13 @@ export function createStage({ theme, thread, board, changed, isTyping, typeInFie
       look = { ...look, ...change };
     },
 
-    /** The highlighter is large, so it is loaded when there is first something to read. */
+    /** It is loaded when there is first something to read. */
     loadMarkdown(): Promise<void> {
-      loading ??= import('../transcript/markdown.ts').then(({ createMarkdown }) => {
-        stage.restyle({ markdown: createMarkdown(theme) });
+      const use = (markdown: Look['markdown']) => {
+        stage.restyle({ markdown });
         changed();
-      });
+      };
+      loading ??= loadMarkdown(theme, use, pauseInTyping, stage.fail);
       return loading;
     },
 

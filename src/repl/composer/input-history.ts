@@ -16,9 +16,15 @@ function withEntry(entries: string[], text: string): string[] {
   return all;
 }
 
-export function openInputHistory(home: Home, failed: (error: unknown) => void): InputHistory {
+export function openInputHistory(home: Home, report: (error: unknown) => void): InputHistory {
   const document = openDocument(dataPath(home, 'history.json'), 1, schema);
   let known: string[] | undefined;
+  let reported = false;
+  /** The chat works on without the file, so once is enough. */
+  function failed(error: unknown): void {
+    if (!reported) report(error);
+    reported = true;
+  }
   function entries(): string[] {
     try {
       known ??= document.read().entries;

@@ -43,6 +43,14 @@ export const statusWords: Record<RunStatus, string> = {
   stopped: 'Stopped',
 };
 
+/** A line of a model's Markdown, without the marks of a heading or of bold text. */
+export const unmarked = (line: string): string =>
+  line.replace(/(?<=^|: )#{1,6} +/g, '').replace(/(?<![\w/*])\*\*(?=[^\s/*.])([^*]+)(?:\*\*|$)/g, '$1');
+
+/** A command, or what it printed, is shown as it is. */
+export const noteOf = ({ status, model, note }: Pick<StepReceipt, 'status' | 'model' | 'note'>): string | undefined =>
+  note && (status === 'reused' || (model && status !== 'waiting')) ? unmarked(note) : note;
+
 export function markOf(status: StepStatus | RunStatus, theme: Theme, frame?: number): string {
   const { glyphs, good, warn, bad, dim, accent } = theme;
   if (status === 'running')
@@ -148,7 +156,7 @@ function stepLines(rows: Row[], width: number, live: boolean, { theme, frame }: 
     const name = pad(oneLine(step.title ?? step.id, nameWidth - indent.length, theme), nameWidth - indent.length);
     const room = width - nameWidth - 4 - figures.length;
     const state = ['reused', 'skipped', 'stopped', 'untested'].includes(step.status) && step.status;
-    const detail = [step.round > 1 && `round ${step.round}`, state, step.note]
+    const detail = [step.round > 1 && `round ${step.round}`, state, noteOf(step)]
       .filter(Boolean)
       .join(` ${theme.glyphs.dot} `);
     const faint = step.status === 'pending' || step.status === 'skipped';
@@ -171,7 +179,10 @@ export function remarkLines({ remarks }: Receipt, width: number, theme: Theme): 
   );
 }
 
-function verdictLines({ status, summary, checks, filesChanged }: Receipt, width: number, theme: Theme): string[] {
+function verdictLines(receipt: Receipt, width: number, theme: Theme): string[] {
+  const { status, steps, checks, filesChanged } = receipt;
+  const byModel = steps.some((step) => step.status === 'failed' && step.model);
+  const summary = status === 'failed' && byModel ? unmarked(receipt.summary) : receipt.summary;
   const paint = status === 'done' ? theme.good : status === 'failed' ? theme.bad : theme.warn;
   const hanging = (lead: string, text: string) =>
     wrap(text, width - cells(lead)).map((line, index) => (index === 0 ? lead : ' '.repeat(cells(lead))) + line);

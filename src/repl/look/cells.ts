@@ -1,5 +1,4 @@
 import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../text/printable.ts';
 import type { Theme } from './theme.ts';
 
@@ -14,7 +13,16 @@ export const uncoloured = (text: string): string => text.replace(colourCodes, ''
 /** How many terminal cells a line takes. */
 export function cells(line: string): number {
   const plain = uncoloured(line);
-  return narrow.test(plain) ? plain.length : stringWidth(plain);
+  return narrow.test(plain) ? plain.length : graphemes(plain).reduce((sum, grapheme) => sum + widthOf(grapheme), 0);
+}
+
+const widths = new Map<string, number>();
+
+/** The library is slow for each grapheme, and a text has few different ones. */
+function widthOf(grapheme: string): number {
+  const width = widths.get(grapheme) ?? stringWidth(grapheme);
+  widths.set(grapheme, width);
+  return width;
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -53,7 +61,7 @@ export function breakLine(line: string, width: number): string[] {
   const rows: string[] = [];
   let [row, used] = ['', 0];
   for (const grapheme of graphemes(line)) {
-    const size = cells(grapheme);
+    const size = widthOf(grapheme);
     if (used + size > width && row) {
       rows.push(row);
       [row, used] = ['', 0];
@@ -66,19 +74,55 @@ export function breakLine(line: string, width: number): string[] {
 
 /** Wraps at spaces where it can, and keeps colours across rows. A wrapped row keeps its line's indent. */
 export function wrap(text: string, width: number): string[] {
-  return text.split('\n').flatMap((line) => {
+  const rows = text.split('\n').flatMap((line) => {
     if (cells(line) <= width) return line;
     const lead = /^ */.exec(line)?.[0] ?? '';
     const indent = lead.length < width / 2 ? lead : '';
-    // The library's cost grows with the square of a line's length.
+    return wrapWords(line.slice(lead.length), Math.max(1, width - indent.length)).map((row) => indent + row);
+  });
+  return text.includes('\x1b') ? carryColours(rows) : rows;
+}
+
+/** wrap-ansi is not used: it takes seconds over a long reply in Chinese or Japanese. */
+function wrapWords(line: string, width: number): string[] {
+  const rows: string[] = [];
+  let [row, used] = ['', 0];
+  function add(gap: string, piece: string, size: number): void {
+    if (used > 0 && size > 0 && used + gap.length + size > width) {
+      rows.push(row);
+      [row, used] = ['', 0];
+    }
+    const space = used > 0 && used + gap.length + size <= width ? gap : '';
+    row += space + piece;
+    used += space.length + size;
+  }
+  for (const [, gap = '', word = ''] of line.trimEnd().matchAll(/( *)([^ ]+)/g)) {
+    const size = cells(word);
     const pieces =
-      line.length > 4000
-        ? (line.slice(lead.length).match(/.{1,2000}(?: |$)|.{1,2000}/gu) ?? [])
-        : [line.slice(lead.length)];
-    return pieces.flatMap((piece) =>
-      wrapAnsi(piece, Math.max(1, width - indent.length), { hard: true })
-        .split('\n')
-        .map((row) => indent + row),
-    );
+      size <= width
+        ? [word]
+        : word
+            .split(new RegExp(`(${colourCodes.source})`))
+            .flatMap((part, index) => (index % 2 ? part : graphemes(part)));
+    for (const [index, piece] of pieces.entries())
+      add(index === 0 ? gap : '', piece, piece === word ? size : piece.startsWith('\x1b') ? 0 : widthOf(piece));
+  }
+  return [...rows, row];
+}
+
+/** The code that ends a style, which for an ending is itself. */
+const endOf = (code: number) => (code <= 2 ? 22 : code < 10 ? code + 20 : code < 30 ? code : 39);
+
+/** Rows are drawn one by one, so each must open and end its own styles. */
+function carryColours(rows: string[]): string[] {
+  const sequences = (codes: number[]) => codes.map((code) => `\x1b[${code}m`).join('');
+  let open: number[] = [];
+  return rows.map((row) => {
+    const start = sequences(open);
+    for (const sequence of row.match(colourCodes) ?? []) {
+      const code = Number(sequence.slice(2, -1));
+      open = endOf(code) === code ? open.filter((each) => endOf(each) !== code) : [...open, code];
+    }
+    return start + row + sequences(open.map(endOf));
   });
 }

@@ -1,8 +1,8 @@
-import chalk from 'chalk';
-import { Lexer, type MarkedToken, Parser, type Token, type Tokens } from 'marked';
-import TerminalRenderer from 'marked-terminal';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { breakLine, cells, pad, safe, uncoloured, wrap } from '../look/cells.ts';
 import type { Theme } from '../look/theme.ts';
+import { lex } from './lex.ts';
+import type { Styles } from './unstyled.ts';
 
 export type Markdown = {
   render(text: string, width: number): string[];
@@ -17,50 +17,9 @@ const maxWholeLines = 300;
 const maxBlockLength = 20_000;
 const maxCached = 2000;
 
-/** marked-terminal styles the text and highlights the code. Layout is ours, since all of it must fit the width. */
-export function createMarkdown(theme: Theme): Markdown {
-  const { accent, bold, dim, italic, underline, glyphs } = theme;
-  // The library colours only when chalk does, and chalk guesses from variables such as CI.
-  chalk.level = theme.colour ? 1 : 0;
-  const plain = (text: string) => text;
-  const syntax: Record<string, (text: string) => string> = {
-    keyword: chalk.magenta,
-    literal: accent,
-    built_in: accent,
-    type: accent,
-    number: accent,
-    string: theme.good,
-    regexp: theme.good,
-    comment: dim,
-    meta: dim,
-    title: bold,
-    name: bold,
-    addition: theme.good,
-    deletion: theme.bad,
-  };
-  const codespan = theme.colour ? accent : (text: string) => `\`${text}\``;
-  const styles = {
-    code: plain,
-    html: plain,
-    paragraph: plain,
-    strong: bold,
-    em: italic,
-    del: dim,
-    codespan,
-    emoji: false,
-    unescape: false,
-    tab: 0,
-  };
-  const renderer = new TerminalRenderer(styles, {
-    ignoreIllegals: true,
-    theme: new Proxy(syntax, { get: (known, token: string) => known[token] ?? plain }),
-  });
-  const parser = new Parser({ renderer });
-  // An address is always shown, never hidden behind its label.
-  renderer.link = ({ href, text, tokens }) =>
-    href === text || href === `mailto:${text}`
-      ? underline(text)
-      : `${parser.parseInline(tokens)} (${underline(safe(href))})`;
+/** Lays out Markdown so that all of it fits the width. */
+export function createMarkdown(theme: Theme, { inline, highlight }: Styles): Markdown {
+  const { bold, dim, glyphs } = theme;
   const cache = new Map<string, string[]>();
 
   function cached(key: string, make: () => string[]): string[] {
@@ -69,8 +28,6 @@ export function createMarkdown(theme: Theme): Markdown {
     cache.set(key, lines);
     return lines;
   }
-
-  const inline = (tokens: Token[]) => renderer.paragraph({ type: 'paragraph', raw: '', text: '', tokens }).trimEnd();
 
   function code({ text, lang, raw }: Tokens.Code, width: number): string[] {
     const lines = text.split('\n');
@@ -81,10 +38,7 @@ export function createMarkdown(theme: Theme): Markdown {
       const piece = lines.slice(start, start + size);
       const source = piece.join('\n');
       const make = () => {
-        const coloured =
-          source.length > maxBlockLength
-            ? piece
-            : renderer.code({ type: 'code', raw: '', text: source, lang: language }).split('\n');
+        const coloured = source.length > maxBlockLength ? piece : highlight(source, language).split('\n');
         const margin = Math.max(0, uncoloured(coloured[0] ?? '').length - (piece[0] ?? '').length);
         return piece
           .flatMap((line, index) =>
@@ -189,7 +143,7 @@ export function createMarkdown(theme: Theme): Markdown {
 
   function render(text: string, width: number): string[] {
     try {
-      return unwieldy(text) ? wrap(safe(text), width) : blocks(Lexer.lex(safe(text)), width);
+      return unwieldy(text) ? wrap(safe(text), width) : blocks(lex(safe(text)), width);
     } catch {
       // Such as quotes nested thousands deep.
       return wrap(safe(text), width);

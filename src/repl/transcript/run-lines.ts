@@ -1,4 +1,5 @@
 import { type Entry, openCalls } from '../../agent/history.ts';
+import type { StepStatus } from '../../engine/events.ts';
 import { type Receipt, receiptOf, type StepReceipt } from '../../engine/receipt.ts';
 import { pathOf, type RunState, type StepState } from '../../engine/run-state.ts';
 import type { OpenRun } from '../../session/run-board.ts';
@@ -7,40 +8,35 @@ import { formatDuration } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import type { Tools } from '../../tools/tool.ts';
 import { asText } from '../../workflows/template.ts';
-import { markOf, remarkLines, renderCard } from '../look/card.ts';
-import { safe, wrap } from '../look/cells.ts';
+import { markOf, remarkLines, renderCard, unmarked } from '../look/card.ts';
+import { oneLine, safe, wrap } from '../look/cells.ts';
 import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
-import type { Markdown } from './markdown.ts';
+import { streamedLines } from './streamed-lines.ts';
 
 /** What changes from frame to frame. */
 export type Moment = { now: number; frame: number; tools: Tools; foreground?: OpenRun };
-
-const streams = new WeakMap<StepState, ReturnType<Markdown['stream']>>();
 
 function titlesOfOpenCalls(transcript: readonly Entry[], tools: Tools): string[] {
   return openCalls(transcript).map(({ name, args }) => headline((args && tools.get(name)?.title(args)) ?? name));
 }
 
 /** A step's conversation so far, then whatever it is in the middle of. */
-export function stepLines(
-  step: StepState,
-  streaming: string | undefined,
-  look: Look,
-  { frame, tools }: Moment,
-): string[] {
+export function stepLines(step: StepState, streaming: string | undefined, look: Look, moment: Moment): string[] {
   const transcript = step.progress?.transcript ?? [];
   const lines = conversationLines(transcript, look);
-  if (streaming?.trim()) {
-    const stream = streams.get(step) ?? look.markdown?.stream();
-    if (stream) streams.set(step, stream);
-    return lines.concat('', stream ? indented(stream(streaming, look.width - 3)) : proseLines(streaming, look));
-  }
-  if (step.status !== 'running' && step.status !== 'waiting') return lines;
-  const calls = titlesOfOpenCalls(transcript, tools).map((title, index) =>
-    callLine(markOf(index === 0 ? step.status : 'pending', look.theme, frame), title, undefined, look),
-  );
+  if (streaming?.trim()) return lines.concat('', streamedLines(step, streaming, look));
+  return lines.concat(openCallLines(transcript, step.status, look, moment));
+}
+
+/** The calls that have no result: those under way, or those that a stop cut short. */
+export function openCallLines(transcript: readonly Entry[], status: StepStatus, look: Look, moment: Moment): string[] {
+  const atWork = status === 'running' || status === 'waiting';
+  const calls = titlesOfOpenCalls(transcript, moment.tools).map((title, index) => {
+    const mark = markOf(atWork ? (index === 0 ? status : 'pending') : 'skipped', look.theme, moment.frame);
+    return callLine(mark, title, undefined, look);
+  });
   const afterCall = transcript.findLast((entry) => entry.role !== 'assistant' || entry.text.trim())?.role === 'tool';
-  return lines.concat(calls.length > 0 && !afterCall ? [''] : [], calls);
+  return calls.length > 0 && !afterCall ? ['', ...calls] : calls;
 }
 
 export function liveTurnLines(run: OpenRun, look: Look, moment: Moment): string[] {
@@ -72,7 +68,7 @@ export function endingLines(receipt: Receipt, { theme, width }: Look): string[] 
   const words: Partial<Record<Receipt['status'], string>> = {
     done: step?.note,
     failed: step?.note,
-    stopped: step?.note ?? 'Stopped',
+    stopped: oneLine(step?.note ?? 'Stopped', width - 4, theme),
     interrupted: 'Interrupted. /resume goes on from here.',
   };
   const text = words[status];
@@ -112,7 +108,8 @@ function describeWork(
     const transcript = state.steps.get(path)?.progress?.transcript ?? [];
     const { children } = receipt;
     const asked = [...state.waits.values()].find((wait) => wait.path === path)?.request.reason;
-    const writing = run.streaming.get(path)?.slice(-300).trim().split('\n').at(-1);
+    const line = run.streaming.get(path)?.slice(-300).trim().split('\n').at(-1);
+    const writing = line && unmarked(line);
     const tally =
       children &&
       `${children.filter(({ status }) => status === 'done' || status === 'reused').length} of ${children.length}`;

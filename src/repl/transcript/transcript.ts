@@ -3,7 +3,7 @@ import type { RunBoard } from '../../session/run-board.ts';
 import type { Thread, ThreadEvent } from '../../session/thread.ts';
 import { turnStep } from '../../session/turn.ts';
 import { conversationLines, foldedTo, type Look, outputLines, remembered, saidLines } from './entries.ts';
-import { endingLines, liveCardLines, liveTurnLines, type Moment, receiptLines } from './run-lines.ts';
+import { endingLines, liveCardLines, liveTurnLines, type Moment, openCallLines, receiptLines } from './run-lines.ts';
 import type { Parts } from './viewport.ts';
 
 type Ended = Extract<ThreadEvent, { type: 'ended' }>;
@@ -65,7 +65,10 @@ export function createTranscript(thread: Thread, board: RunBoard) {
     if (!ended) return request;
     return remembered(ended, look, () => {
       const entries = endings.flatMap((each) => each.entries);
-      return (entries.length > 0 ? conversationLines(entries, look) : request).concat(endingLines(ended.receipt, look));
+      return (entries.length > 0 ? conversationLines(entries, look) : request).concat(
+        openCallLines(entries, 'stopped', look, moment),
+        endingLines(ended.receipt, look),
+      );
     });
   }
 

@@ -42,8 +42,9 @@ export function createViewport(fromTop = false) {
     scroll(parts: Parts, height: number, by: number): void {
       top = move(parts, start(parts, height), by);
     },
-    toTop(): void {
-      top = { part: 0, line: 0 };
+    /** To the start of a part, or as near as the end of the text allows. */
+    toTop(part = 0): void {
+      top = { part, line: 0 };
     },
     toEnd(): void {
       top = undefined;

@@ -1,0 +1,45 @@
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { cells, uncoloured, wrap } from '../../src/repl/look/cells.ts';
+import { createTheme } from '../../src/repl/look/theme.ts';
+
+const { bold, accent } = createTheme({ LANG: 'C.UTF-8' }, true);
+const pieces = [
+  ' ',
+  '  ',
+  'a',
+  'word',
+  '日本語',
+  '👨‍👩‍👧',
+  'e\u0301',
+  'x'.repeat(30),
+  bold('two words'),
+  accent('色 '),
+];
+
+test('wrapping loses nothing but spaces, and no row passes the width', () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom(...pieces), { maxLength: 30 }),
+      fc.integer({ min: 4, max: 40 }),
+      (parts, width) => {
+        const text = parts.join('');
+        const rows = wrap(text, width);
+        expect(cells(text)).toBe(stringWidth(text));
+        expect(rows.filter((row) => stringWidth(row) > width)).toEqual([]);
+        expect(uncoloured(rows.join('')).replaceAll(' ', '')).toBe(uncoloured(text).replaceAll(' ', ''));
+      },
+    ),
+    { seed: 3, numRuns: 200 },
+  );
+});
+
+test('it breaks at spaces, keeps the indent, and fills the row with a word too long for any', () => {
+  expect(wrap('  one two  three', 10)).toEqual(['  one two', '  three']);
+  expect(wrap('a 日本語の文章', 8)).toEqual(['a 日本語', 'の文章']);
+});
+
+test('each row opens and ends its own styles', () => {
+  expect(wrap(`${bold('one two three')} four`, 5)).toEqual([bold('one'), bold('two'), bold('three'), 'four']);
+});
