@@ -4,9 +4,9 @@ import { tiers } from '../gateway/model-name.ts';
 import { efforts } from '../gateway/protocol.ts';
 import { listFolder, readText } from '../store/files.ts';
 import { parseYaml } from '../store/yaml-source.ts';
-import { suggest } from '../text/nearest.ts';
 import { conform } from '../text/schema-issues.ts';
 import { UserError } from '../text/user-error.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
 
 const frontMatter = z.strictObject({
   version: z.optional(z.literal(1)),
@@ -24,7 +24,7 @@ export type Role = z.infer<typeof frontMatter> & { name: string; prompt: string 
 export type Roles = { names(): string[]; get(name: string): Role | undefined };
 
 /** A role in an earlier folder takes the place of one with the same name in a later folder. */
-export function loadRoles(folders: string[], toolNames: string[]): Roles {
+export function loadRoles(folders: string[], tools: Toolbox): Roles {
   const loaded = new Map<string, Role>();
   let files: Map<string, string> | undefined;
   const index = () =>
@@ -41,13 +41,13 @@ export function loadRoles(folders: string[], toolNames: string[]): Roles {
     names: () => [...index().keys()].sort(),
     get(name) {
       const file = index().get(name);
-      if (file && !loaded.has(name)) loaded.set(name, readRole(name, file, toolNames));
+      if (file && !loaded.has(name)) loaded.set(name, readRole(name, file, tools));
       return loaded.get(name);
     },
   };
 }
 
-function readRole(name: string, file: string, toolNames: string[]): Role {
+function readRole(name: string, file: string, tools: Toolbox): Role {
   const [, head, body] =
     /^\s*---[ \t]*\n([\s\S]*?)\n---[ \t]*\n([\s\S]*)$/.exec(readText(file, 2 ** 20).replaceAll('\r\n', '\n')) ?? [];
   if (head === undefined || !body?.trim())
@@ -58,10 +58,10 @@ function readRole(name: string, file: string, toolNames: string[]): Role {
     throw new UserError(
       parsed.problems.map(({ path, reason }) => `${file}:${source.lineOf(path)}: ${reason}.`).join('\n'),
     );
-  const unknown = parsed.value.tools.find((tool) => !toolNames.includes(tool));
+  const unknown = parsed.value.tools.find((tool) => !tools.has(tool));
   if (unknown)
     throw new UserError(
-      `${file}:${source.lineOf(['tools'])}: the tool "${unknown}" does not exist.${suggest(unknown, toolNames)}`,
+      `${file}:${source.lineOf(['tools'])}: the tool "${unknown}" does not exist.${tools.advise(unknown)}`,
     );
   return { ...parsed.value, name, prompt: body.trim() };
 }

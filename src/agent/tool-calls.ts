@@ -7,12 +7,16 @@ import type { Entry } from './history.ts';
 
 type Batch = { turn: string; tools: readonly Tool[]; actor: Actor; record(entry: Entry): void };
 
-/** Runs one reply's calls. Neighbouring reads go together; anything else goes alone and in order. */
+/** Runs one reply's calls. Neighbouring reads go together, as do helpers; anything else goes alone and in order. */
 export async function runCalls(calls: readonly ToolCall[], batch: Batch): Promise<void> {
-  const reads = (call?: ToolCall) => batch.tools.find((tool) => tool.name === call?.name)?.effect === 'read';
+  const companyOf = (call?: ToolCall) => {
+    const tool = batch.tools.find(({ name }) => name === call?.name);
+    return tool?.together ? tool : tool?.effect === 'read' && 'reads';
+  };
   for (let start = 0; start < calls.length; ) {
     let end = start + 1;
-    while (reads(calls[start]) && reads(calls[end])) end++;
+    const company = companyOf(calls[start]);
+    while (company && companyOf(calls[end]) === company) end++;
     const outcomes = await Promise.allSettled(calls.slice(start, end).map((call) => runCall(call, batch)));
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     batch.actor.signal.throwIfAborted();

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPrompts } from '../agent/prompts.ts';
 import { loadRoles } from '../agent/roles.ts';
+import { defaultCaps } from '../budget/caps.ts';
 import { openLedger } from '../budget/ledger.ts';
 import { createMeter } from '../budget/meter.ts';
 import type { Engine } from '../engine/live-run.ts';
@@ -9,29 +10,38 @@ import type { StepKind } from '../engine/step-kind.ts';
 import { askKind } from '../engine/steps/ask.ts';
 import { branchesKind } from '../engine/steps/branches.ts';
 import { eachKind } from '../engine/steps/each.ts';
+import { helper } from '../engine/steps/helper.ts';
 import { type AgentKit, promptKind } from '../engine/steps/prompt.ts';
 import { runKind } from '../engine/steps/run.ts';
 import { toolKind } from '../engine/steps/tool.ts';
 import { verifyKind } from '../engine/steps/verify.ts';
 import { workflowKind } from '../engine/steps/workflow.ts';
+import { listConnections } from '../gateway/connections.ts';
 import { createDirectory } from '../gateway/directory.ts';
 import { createGateway } from '../gateway/gateway.ts';
+import { isTier, splitModelName } from '../gateway/model-name.ts';
 import type { Patience } from '../gateway/retries.ts';
 import { createSnapshots } from '../repo/snapshot.ts';
 import type { JobServices } from '../session/jobs.ts';
 import { createThreads } from '../session/threads.ts';
 import { turnKind } from '../session/turn.ts';
 import type { Document } from '../store/document.ts';
+import { type LayeredSettings, layerSettings } from '../store/folder-settings.ts';
 import { type Environment, findHome, type Home } from '../store/home.ts';
 import { type Keys, openKeys, openSettings } from '../store/settings.ts';
+import { openTrust, type Trust } from '../store/trust.ts';
 import { askUser } from '../tools/ask-user.ts';
 import { childEnvironment } from '../tools/child-environment.ts';
 import { edit } from '../tools/edit.ts';
+import { openServers, type Servers } from '../tools/mcp/servers.ts';
 import { read } from '../tools/read.ts';
 import { search } from '../tools/search.ts';
 import { shell } from '../tools/shell.ts';
+import { openToolbox } from '../tools/toolbox.ts';
 import { write } from '../tools/write.ts';
 import { type Catalog, openCatalog, type Shelf } from '../workflows/catalog.ts';
+import type { Outfit } from '../workflows/workflow.ts';
+import { createNotices, type Notices } from './notices.ts';
 
 export type App = JobServices & {
   /** Where Weft is installed. */
@@ -40,6 +50,10 @@ export type App = JobServices & {
   env: Environment;
   home: Home;
   keys: Document<Keys>;
+  settings: LayeredSettings;
+  trust: Trust;
+  servers: Servers;
+  notices: Notices;
   /** The workflows that can be run in a folder. */
   catalogFor(workspace: string): Catalog;
 };
@@ -47,19 +61,42 @@ export type App = JobServices & {
 export type AppSetup = { root: string; workspace: string; env: Environment; patience?: Patience };
 
 /** Puts the parts together. Nothing here touches the network or writes a file. */
-export function createApp({ root, workspace, env, patience }: AppSetup): App {
+export function createApp({ root, workspace: given, env, patience }: AppSetup): App {
+  const workspace = realpathSync.native(given);
   const builtin = join(root, 'builtin');
   const home = findHome(env);
-  const [settings, keys] = [openSettings(home), openKeys(home)];
+  const [ownSettings, keys] = [openSettings(home), openKeys(home)];
+  const trust = openTrust(home, ownSettings);
+  const settings = layerSettings(ownSettings, trust, workspace, {
+    caps: defaultCaps,
+    mayUse: (model, user) =>
+      isTier(model) ||
+      listConnections(env, user, keys.read()).some(
+        ({ name, key, needsKey }) => name === splitModelName(model)?.provider && (key || !needsKey),
+      ),
+  });
   const ledger = openLedger(home);
-  const gateway = createGateway(
-    createDirectory({ env, settings, keys, builtin }),
-    createMeter(ledger, settings),
-    patience,
-  );
-  const tools = new Map([read, search, edit, write, shell, askUser].map((tool) => [tool.name, tool]));
-  const roles = loadRoles([join(home.config, 'roles'), join(builtin, 'roles')], [...tools.keys()]);
-  const kit: AgentKit = { gateway, tools, roles, prompts: loadPrompts(builtin) };
+  const meter = createMeter(ledger, settings);
+  const gateway = createGateway(createDirectory({ env, settings, keys, builtin }), meter, patience);
+  const tools = new Map([read, search, edit, write, shell, askUser, helper].map((tool) => [tool.name, tool]));
+  const notices = createNotices();
+  const servers = openServers({ home, env, childEnv: () => engine.childEnv() }, trust);
+
+  const outfits = new Map<string, Outfit>();
+  function outfitFor(folder: string): Outfit {
+    const own = trust.usable(folder, 'roles');
+    const key = own ?? folder;
+    let outfit = outfits.get(key);
+    if (!outfit) {
+      const toolbox = openToolbox(tools, servers, folder, notices.tell);
+      const folders = [join(home.config, 'roles'), own ?? [], join(builtin, 'roles')].flat();
+      outfit = { tools: toolbox, roles: loadRoles(folders, toolbox) };
+      outfits.set(key, outfit);
+    }
+    return outfit;
+  }
+
+  const kit: AgentKit = { gateway, tools, outfitFor, prompts: loadPrompts(builtin) };
   const threads = createThreads(home);
 
   const byKey = (kinds: StepKind[]) => new Map(kinds.map((kind) => [kind.key, kind]));
@@ -69,7 +106,7 @@ export function createApp({ root, workspace, env, patience }: AppSetup): App {
     verifyKind,
     branchesKind(kit),
     eachKind(kit),
-    toolKind(tools),
+    toolKind(kit),
     askKind,
     workflowKind,
   ]);
@@ -89,19 +126,22 @@ export function createApp({ root, workspace, env, patience }: AppSetup): App {
 
   const shelvesOf = (folder: string): Shelf[] => [
     { origin: 'user', folder: join(home.config, 'workflows'), usable: true },
-    { origin: 'project', folder: join(folder, '.weft', 'workflows'), usable: settings.read().trusted.includes(folder) },
+    { origin: 'project', folder: join(folder, '.weft', 'workflows'), usable: trust.holds(folder) },
     { origin: 'builtin', folder: join(builtin, 'workflows'), usable: true },
   ];
-  const catalogFor = (folder: string) => openCatalog(() => shelvesOf(folder), folder, { kinds, tools, roles });
+  const catalogFor = (folder: string) => openCatalog(() => shelvesOf(folder), folder, { kinds, ...outfitFor(folder) });
 
   return {
     ...kit,
     root,
-    workspace: realpathSync.native(workspace),
+    workspace,
     env,
     home,
     settings,
     keys,
+    trust,
+    servers,
+    notices,
     threads,
     engine,
     catalogFor,

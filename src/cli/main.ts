@@ -1,11 +1,13 @@
 import { CommanderError, Command as Program } from 'commander';
 import { version } from '../../package.json';
-import { createApp } from '../app/app.ts';
+import { type App, createApp } from '../app/app.ts';
+import { untrustedLine } from '../app/folder-review.ts';
 import type { Command, CommandInput, Option } from '../commands/command.ts';
 import { commands } from '../commands/commands.ts';
 import { readRunOptions, runOptions } from '../commands/run-options.ts';
 import { startTurn } from '../session/jobs.ts';
 import { suggest } from '../text/nearest.ts';
+import { printable } from '../text/printable.ts';
 import { UserError } from '../text/user-error.ts';
 import { createOutput, type Output } from './output.ts';
 import { readPiped, readSecret } from './stdin.ts';
@@ -73,6 +75,7 @@ function buildProgram(root: string, output: Output, exitWith: (code: number) => 
       const { openChat } = await import('../repl/open-chat.ts');
       return exitWith(await openChat(app, earlier, options));
     }
+    printNotices(app, output);
     const typed = [flags.print === true ? '' : flags.print, ...program.args].join(' ').trim();
     const text = [typed, await readPiped()].filter(Boolean).join('\n\n');
     if (!text) throw new UserError('There is nothing to send. Give -p some text, or pipe it in.');
@@ -96,6 +99,7 @@ function buildProgram(root: string, output: Output, exitWith: (code: number) => 
     const options = addOptions(shell, [...(command.options ?? []), ...outputOptions]);
     shell.action(async () => {
       const app = open();
+      if (command.startsWork) printNotices(app, output);
       const outcome = await command.run(
         { args: argumentsOf(command, shell.args), options: { ...rootOptions, ...options } },
         { app, readSecret },
@@ -104,6 +108,12 @@ function buildProgram(root: string, output: Output, exitWith: (code: number) => 
     });
   }
   return program;
+}
+
+function printNotices(app: App, output: Output): void {
+  app.notices.listen((text) => output.aside(printable(text)));
+  const untrusted = untrustedLine(app);
+  if (untrusted) app.notices.tell(untrusted);
 }
 
 /** Gives the record that the values will be gathered in. */
@@ -118,7 +128,8 @@ function addOptions(program: Program, options: Option[]): CommandInput['options'
   return values;
 }
 
-function argumentsOf({ args = [] }: Command, words: string[]): CommandInput['args'] {
+function argumentsOf({ args = [], keepsWords }: Command, words: string[]): CommandInput['args'] {
+  if (keepsWords) return words;
   return args.map((argument, index) =>
     argument.includes('...') ? words.slice(index).join(' ') || undefined : words[index],
   );

@@ -32,6 +32,8 @@ export type Command = {
   summary: string;
   /** `<required>` or `[optional]`; the last may end in `...` to take the rest of the line. */
   args?: string[];
+  /** The rest of the line is given as one argument for each word, and not as text. */
+  keepsWords?: boolean;
   options?: Option[];
   /** The values that the next argument may have, after those given. */
   complete?(given: string[], app: App): { value: string; summary?: string }[];

@@ -2,13 +2,15 @@ import { activity } from './activity.ts';
 import { budget } from './budget.ts';
 import type { Command } from './command.ts';
 import { runs, show, threads } from './history.ts';
+import { mcp } from './mcp.ts';
 import { model, permissions } from './preferences.ts';
 import { providers } from './providers.ts';
 import { answer, approve, reject, stop } from './settle.ts';
 import { again, resume, run } from './start.ts';
 import { compact, diff, exportCommand, init } from './thread.ts';
+import { trust } from './trust.ts';
 import { redo, undo } from './undo.ts';
-import { detect, trust, workflow } from './workflow.ts';
+import { detect, workflow } from './workflow.ts';
 
 export const commands: Command[] = [
   workflow,
@@ -34,5 +36,6 @@ export const commands: Command[] = [
   model,
   permissions,
   detect,
+  mcp,
   trust,
 ];

@@ -1,7 +1,7 @@
 import { UserError } from '../text/user-error.ts';
 import type { Command, CommandInput } from './command.ts';
 
-type Syntax = Pick<Command, 'name' | 'args' | 'options'>;
+type Syntax = Pick<Command, 'name' | 'args' | 'options' | 'keepsWords'>;
 type Word = { text: string; start: number; end: number };
 
 /**
@@ -39,7 +39,8 @@ export function parseLine(command: Syntax, line: string): CommandInput {
     } else if (argument?.includes('...')) {
       const first = at;
       while (!optionsToEnd.has(++at));
-      input.args.push(at === first + 1 ? word.text : line.slice(word.start, words[at - 1]?.end));
+      if (command.keepsWords) input.args.push(...words.slice(first, at).map(({ text }) => text));
+      else input.args.push(at === first + 1 ? word.text : line.slice(word.start, words[at - 1]?.end));
     } else if (argument && !word.text.startsWith('--')) {
       input.args.push(word.text);
       at++;

@@ -19,6 +19,13 @@ export const model: Command = {
       });
       directory.forget();
       if (chat) delete chat.options.model;
+      if (app.settings.read().model !== typed) {
+        if (chat) chat.options.model = typed;
+        const rest = chat ? 'this chat uses yours' : 'that comes first here';
+        return report(`Your model is now ${typed}. This folder's settings name another, and ${rest}.`, {
+          model: typed,
+        });
+      }
       // What a tier stands for depends on the setting that was just replaced.
       const name = await directory.nameFor();
       return report(`The model is now ${name}.`, { model: name });
@@ -53,7 +60,9 @@ export const permissions: Command = {
     // A mode chosen in the chat ends with it, so that `all` is never left on by accident.
     if (typed && chat) chat.options.permissions = mode;
     else if (typed) await app.settings.update((settings) => Object.assign(settings, { permissions: mode }));
-    return report(`Permissions${chat ? ' in this chat' : ''}: ${mode} (${modeSummaries[mode]}).`, {
+    const here = typed && !chat ? app.settings.read().permissions : mode;
+    const tighter = here === mode ? '' : ` This folder's settings keep it at ${here} here.`;
+    return report(`Permissions${chat ? ' in this chat' : ''}: ${mode} (${modeSummaries[mode]}).${tighter}`, {
       permissions: mode,
     });
   },

@@ -73,18 +73,3 @@ export const detect: Command = {
     );
   },
 };
-
-export const trust: Command = {
-  name: 'trust',
-  summary: "Let this folder's own workflows in .weft be used",
-  options: [{ name: 'remove', summary: 'take the trust back' }],
-  async run({ options }, { app: { settings, workspace } }) {
-    await settings.update((data) => {
-      data.trusted = [...data.trusted.filter((folder) => folder !== workspace), ...(options.remove ? [] : [workspace])];
-    });
-    return report(`${workspace} is ${options.remove ? 'no longer' : 'now'} trusted.`, {
-      folder: workspace,
-      trusted: !options.remove,
-    });
-  },
-};

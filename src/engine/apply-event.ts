@@ -2,8 +2,9 @@ import { promptTokens } from '../budget/prices.ts';
 import { addChanges } from '../repo/snapshot.ts';
 import { formatDuration } from '../text/amounts.ts';
 import type { Answer } from '../tools/wait.ts';
+import { addChildren, answerableFor, stepsToRetry } from './child-steps.ts';
 import type { RunEvent, RunStatus, StepOutcome } from './events.ts';
-import { newStep, progressOf, type RunState, type StepState, stepAt, stopClock, stopClocks } from './run-state.ts';
+import { progressOf, type RunState, type StepState, stepAt, stopClock, stopClocks } from './run-state.ts';
 
 /** The one way in which a run's state changes, for its owner and for any reader of its journal. */
 export function applyEvent(state: RunState, event: RunEvent): void {
@@ -11,7 +12,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
     case 'run.started':
       // Where the last owner died, its clocks ran until its last event.
       stopClocks(state, state.updatedAt);
-      if (event.retry) for (const step of state.steps.values()) retry(step);
+      if (event.retry) for (const { step, midCall } of stepsToRetry(state)) retry(step, midCall);
       state.status = 'running';
       state.since = event.at;
       break;
@@ -43,11 +44,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
 function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEvent, { path: string }>): void {
   switch (event.type) {
     case 'steps.added':
-      step.children = event.steps.map(({ id, title }) => {
-        const child = newStep(id, title, step.path);
-        if (!state.steps.has(child.path)) state.steps.set(child.path, child);
-        return child.path;
-      });
+      addChildren(state, step, event.steps);
       break;
     case 'step.started':
       withdrawWaits(state, step);
@@ -90,10 +87,12 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
       break;
     }
     case 'step.touched':
-      if (event.observed) progressOf(step).observed.push(event.observed);
-      for (const [path, { after }] of Object.entries(event.changes ?? {})) progressOf(step).written.set(path, after);
-      if (event.changes)
-        for (const total of [state.changes, progressOf(step).changes]) addChanges(total, event.changes);
+      for (const progress of answerableFor(state, step).map(progressOf)) {
+        if (event.observed) progress.observed.push(event.observed);
+        for (const [path, { after }] of Object.entries(event.changes ?? {})) progress.written.set(path, after);
+        if (event.changes) addChanges(progress.changes, event.changes);
+      }
+      if (event.changes) addChanges(state.changes, event.changes);
       break;
     case 'wait.opened': {
       const { waits } = progressOf(step);
@@ -167,11 +166,12 @@ function nextRound(state: RunState, step: StepState): void {
   });
 }
 
-function retry(step: StepState): void {
+function retry(step: StepState, midCall: boolean): void {
   if (step.status !== 'failed' && step.status !== 'stopped' && step.status !== 'skipped') return;
   if (step.status !== 'skipped') step.attempt++;
   if (step.progress)
     Object.assign(step.progress, { setback: step.note ?? 'It was stopped.', waits: new Map(), intents: new Map() });
+  if (step.progress && midCall) step.progress.setback = undefined;
   Object.assign(step, { status: 'pending', repeats: 0, note: undefined, outcome: undefined });
 }
 

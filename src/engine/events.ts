@@ -76,7 +76,7 @@ export type RunEventBody =
   /** What the ledger has for the run and the journal lacks, because a process died during a call. */
   | { type: 'run.reconciled'; usd: number; doubtUsd: number }
   | { type: 'checks.frozen'; checks: Checks }
-  | { type: 'steps.added'; path: string; steps: { id: string; title?: string }[] }
+  | { type: 'steps.added'; path: string; steps: { id: string; title?: string; helper?: boolean }[] }
   | { type: 'step.started'; path: string }
   | { type: 'step.noted'; path: string; note: string }
   | { type: 'step.retrying'; path: string; retry: Retry }

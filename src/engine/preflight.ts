@@ -9,7 +9,7 @@ import type { RunState } from './run-state.ts';
 export async function checkModels(
   { kinds }: Engine,
   directory: Directory,
-  definition: Definition,
+  definition: Definition & { workspace: string },
   run: { options: RunOptions; steps?: RunState['steps'] },
 ): Promise<void> {
   const wanted = new Set<string | undefined>();
@@ -19,7 +19,8 @@ export async function checkModels(
     visited.add(workflow);
     for (const { kind, fields, optional } of steps) {
       if (optional) continue;
-      for (const model of kinds.get(kind)?.models?.(fields, workflow, run.options) ?? []) wanted.add(model);
+      for (const model of kinds.get(kind)?.models?.(fields, workflow, run.options, definition.workspace) ?? [])
+        wanted.add(model);
       const included = definition.includes[kinds.get(kind)?.includes?.(fields).name ?? ''];
       if (included) collect(included, included.steps);
     }

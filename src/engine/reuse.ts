@@ -28,6 +28,7 @@ export function collectReusable(home: Home, previous: string | undefined): Map<s
 async function observeAgain(observation: Observation, tools: Tools, actor: Actor): Promise<Observation | undefined> {
   if (observation.of === 'file')
     return { ...observation, fingerprint: actor.snapshots.fingerprint(resolve(actor.workspace, observation.path)) };
+  if (observation.of === 'outside') return undefined;
   if (observation.of === 'workspace') {
     const snapshot = await actor.snapshots.take(actor.workspace);
     return snapshot && { of: 'workspace', digest: digestSnapshot(snapshot) };

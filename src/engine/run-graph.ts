@@ -22,7 +22,7 @@ export function runGraph(run: LiveRun, children: Child[], shared: SharedScope, l
     run.emit({
       type: 'steps.added',
       path: parent.path ?? '',
-      steps: below.map(({ step: { id, title } }) => ({ id, title })),
+      steps: below.map(({ step: { id, title }, scope: own }) => ({ id, title, helper: own?.helper })),
     });
     const { findings, readOnly, fannedOut } = scope;
     const finished = await runGraph(

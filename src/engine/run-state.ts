@@ -37,6 +37,8 @@ export type StepState = {
   outcome?: StepOutcome;
   progress?: Progress;
   children: string[];
+  /** Only on a helper: how long its parent's transcript was when it was called. */
+  calledAt?: number;
   costUsd: number;
   model?: string;
   /** Time spent working, not waiting, up to `since` where it is working now. */
@@ -55,6 +57,7 @@ export type RunState = {
   /** The unsettled ones, oldest first. */
   waits: Map<string, Wait>;
   waitsOpened: number;
+  helpersStarted: number;
   grants: Set<string>;
   changes: Map<string, FileChange>;
   costUsd: number;
@@ -76,6 +79,7 @@ export function initialState(header: RunHeader): RunState {
     steps: new Map(header.workflow.steps.map(({ id, title }) => [id, newStep(id, title)])),
     waits: new Map(),
     waitsOpened: 0,
+    helpersStarted: 0,
     grants: new Set(header.grants),
     changes: new Map(),
     costUsd: 0,

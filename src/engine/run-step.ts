@@ -57,7 +57,7 @@ export async function runStep(job: StepJob): Promise<void> {
     return job.finish(failure(error));
   }
   const named = step.writes && !kind.passesClaims;
-  const claims = named || kind.claimsWorkspace?.(step.fields) ? (bounds ?? [workspace]) : [];
+  const claims = named || kind.claimsWorkspace?.(step.fields, workspace) ? (bounds ?? [workspace]) : [];
   const ticket: Ticket = { slot: !kind.isParent, claims, lenders: lineage.lenders };
 
   const entered = admission.enter(ticket);

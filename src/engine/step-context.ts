@@ -16,8 +16,7 @@ export type StepSetting = {
   execution: Execution;
   /** The paths that it, or a parent, named under `writes`. */
   bounds?: string[];
-  /** Waits for something outside the step, holding no slot and with its clock stopped. */
-  idly<T>(promise: Promise<T>): Promise<T>;
+  idly: StepContext['idly'];
   runChildren: StepContext['runChildren'];
 };
 
@@ -87,6 +86,7 @@ export function createStepContext({
         await idly(new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason))));
       return scope.fannedOut ? [] : run.steering.splice(0);
     },
+    idly,
     runChildren,
   };
 }

@@ -24,6 +24,8 @@ export type Scope = Values & {
   readOnly?: boolean;
   /** It is one of many, so what the user says during the run is not for it. */
   fannedOut?: boolean;
+  /** An agent started it, and it is told nothing but its task. */
+  helper?: boolean;
 };
 
 export type Child = { step: Step; scope?: Partial<Scope> };
@@ -34,6 +36,8 @@ export type StepContext = AgentHost & {
   scope: Scope;
   emit(event: RunEventBody): void;
   note(text: string): void;
+  /** Waits for something outside the step, holding no slot and with its clock stopped. */
+  idly<T>(promise: Promise<T>): Promise<T>;
   /** Runs steps below this one, on the same engine. Those finished before a resume are not run again. */
   runChildren(children: Child[], inner?: Pick<Scope, 'workflow' | 'inputs'>): Promise<StepState[]>;
 };
@@ -47,9 +51,9 @@ export interface StepKind<Fields = unknown> extends StepSyntax<Fields> {
   /** Its `writes` are claimed by each of its children instead. */
   passesClaims?: boolean;
   /** Whether it claims the whole workspace when it names no `writes`. */
-  claimsWorkspace?(fields: Fields): boolean;
+  claimsWorkspace?(fields: Fields, workspace: string): boolean;
   /** The models that it will call; undefined stands for the user's default. */
-  models?(fields: Fields, workflow: Workflow, options: RunOptions): (string | undefined)[];
+  models?(fields: Fields, workflow: Workflow, options: RunOptions, workspace: string): (string | undefined)[];
   prepare(step: Step<Fields>, context: StepContext): PreparedStep | Promise<PreparedStep>;
 }
 

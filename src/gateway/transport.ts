@@ -10,12 +10,14 @@ const withScheme = (proxy?: string) => (!proxy || proxy.includes('://') ? proxy 
  * Node's own fetch ignores the proxy variables, and gives up after five minutes without headers, which a model on
  * the user's own machine can need for a long prompt. It is quicker to load, so it serves wherever neither matters.
  */
-export async function fetchFor(connection: Connection, env: Environment): Promise<Fetch> {
-  const ownServer = connection.protocol === 'chat' || connection.name === 'ollama';
+export async function fetchAt(url: string, ownServer: boolean, env: Environment): Promise<Fetch> {
   const httpProxy = withScheme(env.http_proxy || env.HTTP_PROXY);
   const httpsProxy = withScheme(env.https_proxy || env.HTTPS_PROXY);
-  const proxied = Boolean(httpProxy || httpsProxy) && !(ownServer && isLoopback(connection.url));
+  const proxied = Boolean(httpProxy || httpsProxy) && !(ownServer && isLoopback(url));
   if (!proxied && !ownServer) return globalThis.fetch;
   const { patientFetch } = await import('./patient-fetch.ts');
   return patientFetch(proxied ? { httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY } : undefined);
 }
+
+export const fetchFor = ({ url, protocol, name }: Connection, env: Environment): Promise<Fetch> =>
+  fetchAt(url, protocol === 'chat' || name === 'ollama', env);

@@ -5,6 +5,7 @@ import { type AgentHost, runAgent } from '../agent/run-agent.ts';
 import { systemPrompt } from '../agent/system-prompt.ts';
 import type { StepContext, StepKind, StepResult } from '../engine/step-kind.ts';
 import { takeUpHistory } from '../engine/steps/agent-history.ts';
+import { withHelpers } from '../engine/steps/helper.ts';
 import type { AgentKit } from '../engine/steps/prompt.ts';
 import type { Model, ModelRequest } from '../gateway/protocol.ts';
 import type { Definition } from '../workflows/catalog.ts';
@@ -40,7 +41,9 @@ export function turnKind(kit: AgentKit, threads: Threads): StepKind<Fields> {
         const before = historyOf(threads.open(header.workspace, header.thread), fields.after);
         if (!fields.request) return compactThread(before, model, context, kit);
         const history = takeUpHistory(context, before, fields.request, kit.prompts);
-        const tools = model.tools ? [...kit.tools.values()] : [];
+        const { roles, tools: toolbox } = kit.outfitFor(header.workspace);
+        const offered = model.tools ? await toolbox.openAll(context.actor.signal) : [];
+        const tools = withHelpers({ context, tools: offered, model: model.name, roles });
         const outcome = await keepingPartialReply(context, (host) =>
           runAgent({ model, system, history, tools, turns }, host, kit),
         );

@@ -9,7 +9,7 @@ export type PermissionMode = (typeof permissionModes)[number];
 const usd = z.number().check(z.gte(0));
 const table = <T extends z.ZodMiniType>(value: T) => z._default(z.record(z.string(), value), () => ({}));
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   model: z.optional(z.string()),
   tiers: z.optional(
     z.strictObject({ small: z.optional(z.string()), medium: z.optional(z.string()), large: z.optional(z.string()) }),
@@ -30,6 +30,9 @@ const settingsSchema = z.strictObject({
   /** USD per million tokens, by `provider/id`. */
   prices: table(z.strictObject({ input: usd, output: usd, cacheRead: z.optional(usd), cacheWrite: z.optional(usd) })),
   trusted: z._default(z.array(z.string()), () => []),
+  /** By folder, the digest of the MCP servers that were trusted, and of those for which trust was declined. */
+  trustedServers: table(z.string()),
+  declined: table(z.string()),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

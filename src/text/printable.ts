@@ -12,3 +12,8 @@ export function visible(text: string): string {
     return code < 32 ? `^${String.fromCharCode(code + 64)}` : `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
   });
 }
+
+/** One word of a command or a list, in quotes unless it is plain where it starts and ends. */
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word);
+}

@@ -7,7 +7,7 @@ import type { Action, Observation, Tool, ToolContext, ToolResult } from './tool.
 import { type Answer, Declined, type WaitRequest } from './wait.ts';
 
 /** What acting needs from the step that does it. A `key` names one action, and is the same again after a resume. */
-export type Actor = Omit<ToolContext, 'ask' | 'mayRead'> & {
+export type Actor = Omit<ToolContext, 'ask' | 'mayRead' | 'call'> & {
   policy(): Policy;
   wait(key: string, request: WaitRequest): Promise<Answer>;
   /** Records that an effect is about to happen. */
@@ -80,6 +80,7 @@ export function toolContext(key: string, actor: Actor): ToolContext {
       policy ??= actor.policy();
       return path === root || decide({ effect: 'read', path }, { ...policy, workspace: root }).verdict === 'allow';
     },
+    call: key,
     async ask(reason, choices) {
       const answer = await actor.wait(key, { kind: 'question', reason, choices });
       if (answer.type !== 'answer') throw new Declined(`You did not answer: ${reason}`);

@@ -19,7 +19,9 @@ export type Access =
 export type Observation =
   | { of: 'file'; path: string; fingerprint: string | null }
   | { of: 'call'; tool: string; args: unknown; digest: string }
-  | { of: 'workspace'; digest?: string };
+  | { of: 'workspace'; digest?: string }
+  /** Something that cannot be looked at again, so the result is never reused. */
+  | { of: 'outside'; digest?: undefined };
 
 export type ToolResult = {
   /** For the model. */
@@ -57,6 +59,8 @@ export type ToolContext = {
   snapshots: Snapshots;
   /** Whether a file, found by looking through `root` with leave to do so, can be read without asking again. */
   mayRead(path: string, root: string): boolean;
+  /** Names this call, by the same name after a resume. */
+  call: string;
   ask(question: string, choices?: string[]): Promise<string>;
 };
 
@@ -64,6 +68,8 @@ export type Tool = {
   name: string;
   description: string;
   effect: Effect;
+  /** Neighbouring calls to it run side by side, as reads do. */
+  together?: boolean;
   /** JSON Schema. */
   parameters(): Record<string, unknown>;
   schema: z.ZodMiniType;
@@ -74,7 +80,7 @@ export type Tool = {
 
 export type Tools = ReadonlyMap<string, Tool>;
 
-type Definition<Args> = Pick<Tool, 'name' | 'description' | 'effect'> & {
+type Definition<Args> = Pick<Tool, 'name' | 'description' | 'effect' | 'together'> & {
   schema: z.ZodMiniType<Args>;
   title(args: Partial<Args>): string;
   prepare(args: Args, context: ToolContext): Promise<Omit<Action, 'title'>>;

@@ -1,6 +1,6 @@
 import type { CapName } from '../budget/caps.ts';
 
-export type Preview = { diff: string } | { command: string };
+export type Preview = { diff: string } | { command: string } | { text: string };
 
 /** Something that only a person can settle. */
 export type WaitRequest =

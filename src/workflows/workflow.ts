@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Roles } from '../agent/roles.ts';
 import type { KeyPath, Problem } from '../text/schema-issues.ts';
-import type { Tools } from '../tools/tool.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
 
 export type Loop = { to: string; until?: string; max: number };
 
@@ -36,8 +36,11 @@ export type Workflow = {
 /** Text in a step that may hold placeholders, and where in the step it stands. */
 export type Template = { path: KeyPath; text: string };
 
+/** What agents have to work with in one folder. */
+export type Outfit = { tools: Toolbox; roles: Roles };
+
 /** What a workflow file may name. */
-export type Vocabulary = { kinds: ReadonlyMap<string, StepSyntax>; tools: Tools; roles: Roles };
+export type Vocabulary = Outfit & { kinds: ReadonlyMap<string, StepSyntax> };
 
 /** How one kind of step is written. The engine's `StepKind` adds how it runs. */
 export interface StepSyntax<Fields = unknown> {

@@ -72,5 +72,5 @@ export function checkAgent(fields: AgentFields, { roles, tools }: Vocabulary, at
 }
 
 export function unknownTool(name: string, path: KeyPath, tools: Vocabulary['tools']): Problem {
-  return { path, reason: `uses the tool "${name}", which does not exist`, advice: () => suggest(name, tools.keys()) };
+  return { path, reason: `uses the tool "${name}", which does not exist`, advice: () => tools.advise(name) };
 }

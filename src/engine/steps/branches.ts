@@ -45,7 +45,7 @@ function agentsOf({ branches, ...shared }: Fields): { name: string; title?: stri
 }
 
 /** Named agents side by side. They cannot see each other and cannot write. */
-export function branchesKind({ roles, tools }: AgentKit): StepKind<Fields> {
+export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
   const edits = (name: string) => tools.get(name)?.effect === 'write';
   return {
     key: 'branches',
@@ -56,8 +56,8 @@ export function branchesKind({ roles, tools }: AgentKit): StepKind<Fields> {
       ...branches.map((branch, index) => ({ path: ['branches', index], text: branch.prompt ?? '' })),
     ],
     outputFields: ({ branches }) => branches.map(({ name }) => name),
-    models: (fields, workflow, options) =>
-      agentsOf(fields).map((agent) => modelOf(agent.fields, workflow, options, roles)),
+    models: (fields, workflow, options, workspace) =>
+      agentsOf(fields).map((agent) => modelOf(agent.fields, workflow, options, outfitFor(workspace).roles)),
 
     check({ fields }, vocabulary) {
       const names = new Set<string>();
@@ -83,7 +83,7 @@ export function branchesKind({ roles, tools }: AgentKit): StepKind<Fields> {
     prepare: ({ fields, optional }, context) => ({
       async run() {
         const children = agentsOf(fields).map(({ name, title, fields: agent }) => {
-          const named = toolNamesOf(agent, roles);
+          const named = toolNamesOf(agent, outfitFor(context.actor.workspace).roles);
           const reading = {
             ...agent,
             tools: named === defaultTools ? undefined : named.filter((tool) => !edits(tool)),

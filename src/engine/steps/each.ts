@@ -20,7 +20,7 @@ const source = z.pipe(
 const schema = z.strictObject({ each: source, prompt: textSchema, ...agentShape });
 
 /** One agent for each item of an earlier result. */
-export function eachKind({ roles }: AgentKit): StepKind<z.infer<typeof schema>> {
+export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schema>> {
   return {
     key: 'each',
     schema,
@@ -32,7 +32,7 @@ export function eachKind({ roles }: AgentKit): StepKind<z.infer<typeof schema>> 
       { path: ['prompt'], text: prompt },
     ],
     check: ({ fields }, vocabulary) => checkAgent(fields, vocabulary),
-    models: (fields, workflow, options) => [modelOf(fields, workflow, options, roles)],
+    models: (fields, workflow, options, workspace) => [modelOf(fields, workflow, options, outfitFor(workspace).roles)],
 
     prepare: ({ fields: { each, ...fields }, writes, optional }, { scope, runChildren }) => ({
       async run() {

@@ -2,19 +2,25 @@ import * as z from 'zod/mini';
 import { gaveUp, readStructured } from '../../agent/final-answer.ts';
 import type { Entry } from '../../agent/history.ts';
 import type { Prompts } from '../../agent/prompts.ts';
-import type { Roles } from '../../agent/roles.ts';
 import { type AgentServices, runAgent } from '../../agent/run-agent.ts';
 import { systemPrompt } from '../../agent/system-prompt.ts';
 import { clip, headline } from '../../text/clip.ts';
 import { UserError } from '../../text/user-error.ts';
-import { mayWrite, type Tools } from '../../tools/tool.ts';
+import type { Tools } from '../../tools/tool.ts';
 import { textSchema } from '../../workflows/file-schema.ts';
 import { asText, placeholdersIn, render } from '../../workflows/template.ts';
-import type { StepContext, StepKind, StepResult } from '../step-kind.ts';
+import type { Outfit } from '../../workflows/workflow.ts';
+import type { PreparedStep, StepContext, StepKind, StepResult } from '../step-kind.ts';
 import { agentShape, checkAgent, defaultTools, modelOf, roleOf, toolNamesOf } from './agent-fields.ts';
 import { takeUpHistory } from './agent-history.ts';
+import { withHelpers } from './helper.ts';
 
-export type AgentKit = AgentServices & { roles: Roles; tools: Tools };
+export type AgentKit = AgentServices & {
+  /** Weft's own. */
+  tools: Tools;
+  /** A run may be taken up from anywhere, so its roles and servers go by its own folder. */
+  outfitFor(workspace: string): Outfit;
+};
 
 const schema = z.strictObject({ prompt: textSchema, ...agentShape });
 export type PromptFields = z.infer<typeof schema>;
@@ -24,39 +30,34 @@ const maxUpstreamLength = 60_000;
 
 /** One agent. */
 export function promptKind(kit: AgentKit): StepKind<PromptFields> {
-  const { roles, prompts, gateway } = kit;
-  const toolsOf = (fields: PromptFields) => toolNamesOf(fields, roles).flatMap((name) => kit.tools.get(name) ?? []);
+  const { outfitFor, prompts, gateway } = kit;
   return {
     key: 'prompt',
     schema,
     templates: ({ prompt }) => [{ path: ['prompt'], text: prompt }],
     check: ({ fields }, vocabulary) => checkAgent(fields, vocabulary),
     outputFields: ({ output }) => output?.properties && Object.keys(output.properties),
-    claimsWorkspace: (fields) => toolsOf(fields).some(mayWrite),
-    models: (fields, workflow, options) => [modelOf(fields, workflow, options, roles)],
+    claimsWorkspace(fields, workspace) {
+      const { roles, tools } = outfitFor(workspace);
+      return toolNamesOf(fields, roles).some(tools.mayWrite);
+    },
+    models: (fields, workflow, options, workspace) => [modelOf(fields, workflow, options, outfitFor(workspace).roles)],
 
     async prepare({ fields }, context) {
       const { run, scope, actor } = context;
-      const route = await gateway.directory
-        .route(modelOf(fields, scope.workflow, run.options, roles))
-        .catch((error) => {
-          if (error instanceof UserError) return error;
-          throw error;
-        });
-      if (route instanceof UserError) return { run: async () => ({ status: 'unable', note: route.message }) };
+      const { roles, tools: toolbox } = outfitFor(actor.workspace);
+      const role = roleOf(fields, roles);
+      if (fields.role !== undefined && !role) return unable(`The role "${fields.role}" is gone, or no longer trusted.`);
+      const route = await gateway.directory.route(modelOf(fields, scope.workflow, run.options, roles)).catch(refusal);
+      if (route instanceof UserError) return unable(route.message);
       const { model } = route;
       const named = toolNamesOf(fields, roles);
-      if (!model.tools && named !== defaultTools && named.length > 0) {
-        return {
-          run: async () => ({
-            status: 'unable',
-            note: `${model.name} cannot use tools, and this step needs ${named.join(', ')}.`,
-          }),
-        };
-      }
+      if (!model.tools && named !== defaultTools && named.length > 0)
+        return unable(`${model.name} cannot use tools, and this step needs ${named.join(', ')}.`);
+      const opened = model.tools ? await toolbox.open(named, actor.signal).catch(refusal) : [];
+      if (opened instanceof UserError) return unable(opened.message);
 
-      const role = roleOf(fields, roles);
-      const tools = model.tools ? toolsOf(fields) : [];
+      const tools = withHelpers({ context, tools: opened, model: model.name, roles });
       const system = await systemPrompt([prompts('step'), role?.prompt], actor.workspace, prompts);
       const request = composeRequest(fields, context, prompts);
       const effort = fields.effort ?? role?.effort;
@@ -67,7 +68,8 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
       };
 
       return {
-        content: [model.name, effort, system, request, named],
+        // A helper is reused only as part of its parent, which answers for what it read.
+        content: scope.helper ? undefined : [model.name, effort, system, request, named],
         async run(): Promise<StepResult> {
           const history = takeUpHistory(context, [], request, prompts);
           const task = {
@@ -95,8 +97,17 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
   };
 }
 
+export const unable = (note: string): PreparedStep => ({ run: async () => ({ status: 'unable', note }) });
+
+/** For `catch`: gives back a fault that the user can put right, and throws any other. */
+export function refusal(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  throw error;
+}
+
 /** What is shared comes first and what is particular last, so that sibling agents have a prefix in common. */
 function composeRequest({ prompt, output }: PromptFields, { run, scope }: StepContext, prompts: Prompts): Entry {
+  if (scope.helper) return { role: 'user', text: prompt };
   const placed = placeholdersIn(prompt).map(({ names }) => names.join('.'));
   const { conversation } = run.header;
   const earlier = scope.upstream

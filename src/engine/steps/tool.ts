@@ -2,18 +2,21 @@ import * as z from 'zod/mini';
 import { headline } from '../../text/clip.ts';
 import { suggest } from '../../text/nearest.ts';
 import { conform, type KeyPath, type Problem } from '../../text/schema-issues.ts';
+import { UserError } from '../../text/user-error.ts';
 import { callTool } from '../../tools/act.ts';
-import { mayWrite, type Tools } from '../../tools/tool.ts';
+import { prefixOf } from '../../tools/mcp/names.ts';
 import { render } from '../../workflows/template.ts';
 import type { Template } from '../../workflows/workflow.ts';
 import type { StepKind } from '../step-kind.ts';
 import { unknownTool } from './agent-fields.ts';
+import { helper } from './helper.ts';
+import { type AgentKit, refusal, unable } from './prompt.ts';
 import { prepareCommand } from './run.ts';
 
 const schema = z.strictObject({ tool: z.string(), with: z._default(z.record(z.string(), z.unknown()), () => ({})) });
 
 /** One tool call, with no model. */
-export function toolKind(tools: Tools): StepKind<z.infer<typeof schema>> {
+export function toolKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schema>> {
   return {
     key: 'tool',
     schema,
@@ -22,11 +25,18 @@ export function toolKind(tools: Tools): StepKind<z.infer<typeof schema>> {
       mapTexts(fields.with, ['with'], (text, path) => templates.push({ path, text }));
       return templates;
     },
-    claimsWorkspace: (fields) => [tools.get(fields.tool)].some((tool) => tool && mayWrite(tool)),
+    claimsWorkspace: (fields, workspace) => outfitFor(workspace).tools.mayWrite(fields.tool),
 
-    check({ fields }): Problem[] {
-      const tool = tools.get(fields.tool);
-      if (!tool) return [unknownTool(fields.tool, ['tool'], tools)];
+    check({ fields }, { tools }): Problem[] {
+      const refuse = (reason: string) => [{ path: ['tool'], reason }];
+      if (!tools.has(fields.tool)) return [unknownTool(fields.tool, ['tool'], tools)];
+      const tool = tools.own.get(fields.tool);
+      if (tool === helper) return refuse('calls helper, which only an agent can. Use a "prompt" step');
+      // A server checks its own tools' arguments.
+      if (!tool)
+        return prefixOf(fields.tool) === fields.tool
+          ? refuse(`names a whole MCP server. Name one tool: ${fields.tool}__TOOL`)
+          : [];
       const known = Object.keys(tool.parameters().properties ?? {});
       const stray = Object.keys(fields.with).find((key) => !known.includes(key));
       if (stray)
@@ -46,12 +56,15 @@ export function toolKind(tools: Tools): StepKind<z.infer<typeof schema>> {
         : [];
     },
 
-    prepare(step, context) {
+    async prepare(step, context) {
       const { fields } = step;
       // A value put into a command must stay text here too.
       if (fields.tool === 'shell')
         return prepareCommand(String(fields.with.command), context, fields.with.timeout as number | undefined);
-      const tool = tools.get(fields.tool);
+      const { workspace, signal } = context.actor;
+      const opened = await outfitFor(workspace).tools.open([fields.tool], signal).catch(refusal);
+      if (opened instanceof UserError) return unable(opened.message);
+      const [tool] = opened;
       if (!tool) throw new Error(`The tool "${fields.tool}" is not available.`);
       const args = mapTexts(fields.with, [], (text) => render(text, context.scope));
       return {

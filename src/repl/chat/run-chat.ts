@@ -20,6 +20,7 @@ import { dispatch } from './dispatch.ts';
 import { composeFrame, editorWidth } from './frame.ts';
 import { createKeyboard } from './keyboard.ts';
 import { outliveHangUp, prepareToQuit } from './leaving.ts';
+import { offerTrust } from './offer-trust.ts';
 import { createRedraw } from './redraw.ts';
 import { nameOf, offerToResume } from './runs.ts';
 import { createStage } from './stage.ts';
@@ -128,6 +129,8 @@ export async function runChat(
   await Promise.race([modelFound, new Promise(setImmediate)]);
   modelFound.then(() => setTimeout(() => status.refresh().catch(failed)), failed);
   greet(chat);
+  app.notices.listen(stage.say);
+  offerTrust(chat).catch(failed);
 
   const handle = createKeyboard(chat, prompting, compose, changed);
   return new Promise((resolve) => {

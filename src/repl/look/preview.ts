@@ -33,6 +33,7 @@ export function renderDiff(diff: string, width: number, theme: Theme): string[] 
 
 export function renderPreview(preview: Preview, width: number, theme: Theme): string[] {
   if ('diff' in preview) return renderDiff(preview.diff, width, theme);
+  if ('text' in preview) return preview.text.split('\n').flatMap((line) => breakLine(shown(line), width));
   const rows = preview.command.split('\n').flatMap((line) => breakLine(shown(line), width - 2));
   return rows.map((row, index) => `${theme.dim(index === 0 ? '$' : ' ')} ${row}`);
 }
