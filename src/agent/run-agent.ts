@@ -22,6 +22,7 @@ export type AgentTask = {
   /** The name that its calls go under in the ledger. */
   agent?: string;
   effort?: Effort;
+  fast?: boolean;
   turns?: number;
   maxOutputTokens?: number;
   /** What is wrong with a final answer, if anything. The agent gets to put it right. */
@@ -96,7 +97,7 @@ export async function runAgent(
     try {
       const reply = await gateway.call(
         model,
-        { system, messages: repairHistory(history), tools: offers, effort, maxOutputTokens },
+        { system, messages: repairHistory(history), tools: offers, effort, fast: task.fast, maxOutputTokens },
         { ...host.caller, agent: task.agent },
       );
       // Ollama counts only the part of a prompt that it had not cached.

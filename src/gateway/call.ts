@@ -1,5 +1,5 @@
 import type { Account } from '../budget/meter.ts';
-import type { Usage } from '../budget/prices.ts';
+import type { Tariff, Usage } from '../budget/prices.ts';
 import type { Route } from './directory.ts';
 import type { ModelRequest, Reply } from './protocol.ts';
 
@@ -9,6 +9,8 @@ export type Retry = { attempt: number; of: number; delayMs: number; reason: stri
 export type Caller = Account & {
   /** The role that it calls as. */
   agent?: string;
+  /** Present where its model was chosen by tier: the prices that routing is compared with. */
+  largeTariff?: Tariff;
   text(delta: string): void;
   /** Whatever text came before is void. */
   retrying(retry: Retry): void;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTariff, free, type Price, type Tariff } from '../budget/prices.ts';
+import { findTariff, free, type PriceTable, type Tariff } from '../budget/prices.ts';
 import type { Document } from '../store/document.ts';
 import type { Environment } from '../store/home.ts';
 import type { Keys, Settings } from '../store/settings.ts';
@@ -33,7 +33,7 @@ export type DirectorySources = {
   keys: Document<Keys>;
   builtin: string;
 };
-type ModelTable = { tiers: Record<string, Record<Tier, string>>; prices: Record<string, Price> };
+type ModelTable = PriceTable & { tiers: Record<string, Record<Tier, string>> };
 
 export const noModelAdvice =
   'Set ANTHROPIC_API_KEY or OPENAI_API_KEY, start Ollama, or connect one with /providers in the chat.';
@@ -41,6 +41,14 @@ export const noModelAdvice =
 export class NoModel extends UserError {
   constructor() {
     super(`No model provider is connected. ${noModelAdvice}`);
+  }
+}
+
+export class UnknownPrice extends UserError {
+  constructor(readonly model: string) {
+    super(
+      `${model} has no known price, so a budget cannot be kept. Check its name, or give the price in USD per million tokens: weft providers price ${model} INPUT OUTPUT`,
+    );
   }
 }
 
@@ -125,13 +133,14 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
     const traits = await provider.describe(parts.id, AbortSignal.timeout(30_000)).catch((error) => {
       throw new UserError(explain(connection, classify(error), parts.id));
     });
-    const prices = { ...table.prices, ...settings.read().prices };
-    const tariff = traits.billing === 'key' || prices[name] ? await findTariff(parts.provider, parts.id, prices) : free;
-    if (!tariff) {
-      throw new UserError(
-        `${name} has no known price, so a budget cannot be kept. Check its name, or give the price in USD per million tokens: weft providers price ${name} INPUT OUTPUT`,
-      );
-    }
+    const own = settings.read().prices[name];
+    // The user's rates replace the table's, but a long prompt stays dearer unless they say otherwise.
+    const prices = own ? { [name]: { long: table.prices[name]?.long, ...own } } : table.prices;
+    const tariff =
+      traits.billing === 'key' || prices[name]
+        ? await findTariff(parts.provider, parts.id, { ...table, prices })
+        : free;
+    if (!tariff) throw new UnknownPrice(name);
     return { model: { ...traits, ...parts, name }, connection, provider, tariff };
   }
 

@@ -7,17 +7,26 @@ import { promptBound, promptOverheadTokens } from './prompt-bound.ts';
 import { classify, wasTurnedAway } from './provider-error.ts';
 import { watchStream } from './watch-stream.ts';
 
-/** What a call cost, by its reported usage or by the provider's own word. */
-export function chargeFor({ model, tariff }: Route, usage: Usage, { agent }: Caller, statedUsd?: number): Charge {
+/**
+ * What a call cost, by its reported usage or by the provider's own word. Each lever's saving is one step on the way
+ * down from the large tier with no cache, so that they add up.
+ */
+export function chargeFor({ model, tariff }: Route, usage: Usage, caller: Caller, statedUsd?: number): Charge {
   const usd = tariff(usage);
-  const prefix = tariff({ input: promptTokens(usage), output: usage.output, cacheRead: 0, cacheWrite: 0 }) - usd;
+  const unbatched = usage.batch ? tariff({ ...usage, batch: false }) : usd;
+  const plain = { ...usage, input: promptTokens(usage), cacheRead: 0, cacheWrite: 0, cacheWriteHour: 0, batch: false };
+  const uncached = tariff(plain);
+  const routing = (caller.largeTariff?.(plain) ?? uncached) - uncached;
+  const saved = Object.entries({ routing, prefix: uncached - unbatched, batch: unbatched - usd }).filter(
+    ([, amount]) => amount !== 0,
+  );
   return {
     model: model.name,
     billing: model.billing,
-    agent,
+    agent: caller.agent,
     usd: statedUsd ?? usd,
     usage,
-    ...(prefix !== 0 && { saved: { prefix } }),
+    ...(saved.length > 0 && { saved: Object.fromEntries(saved) }),
   };
 }
 
@@ -27,7 +36,7 @@ export function meteredCall(meter: Meter, stallMs: number): Call {
     const { model, tariff, provider } = route;
     // The window is no bound on the bill: for most providers it is an assumption, and a low one.
     const bound = promptBound(request, model);
-    const costOf = (output: number) => worstCase(tariff, bound, output);
+    const costOf = (output: number) => worstCase(tariff, bound, output, { fast: request.fast && model.fast });
     const reservation = await meter.reserve(
       { model: model.name, costOf, outputTokens: Math.min(request.maxOutputTokens, model.maxOutputTokens) },
       caller,

@@ -32,6 +32,8 @@ export type ModelRequest = {
   messages: Message[];
   tools: ToolOffer[];
   effort?: Effort;
+  /** Asks for the fast tier, where the model has one. */
+  fast?: boolean;
   maxOutputTokens: number;
 };
 
@@ -48,6 +50,8 @@ export type ModelTraits = {
   vision: boolean;
   thinking: boolean;
   efforts: Effort[];
+  /** It has a fast tier, at a higher price. */
+  fast?: boolean;
   billing: Billing;
 };
 

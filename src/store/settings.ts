@@ -7,6 +7,7 @@ export const permissionModes = ['ask', 'auto', 'read-only', 'all'] as const;
 export type PermissionMode = (typeof permissionModes)[number];
 
 const usd = z.number().check(z.gte(0));
+const surcharge = z.number().check(z.gte(1));
 const table = <T extends z.ZodMiniType>(value: T) => z._default(z.record(z.string(), value), () => ({}));
 
 export const settingsSchema = z.strictObject({
@@ -28,7 +29,19 @@ export const settingsSchema = z.strictObject({
     }),
   ),
   /** USD per million tokens, by `provider/id`. */
-  prices: table(z.strictObject({ input: usd, output: usd, cacheRead: z.optional(usd), cacheWrite: z.optional(usd) })),
+  prices: table(
+    z.strictObject({
+      input: usd,
+      output: usd,
+      cacheRead: z.optional(usd),
+      cacheWrite: z.optional(usd),
+      cacheWriteHour: z.optional(usd),
+      long: z.optional(z.strictObject({ above: z.int().check(z.gte(1)), input: surcharge, output: surcharge })),
+      fast: z.optional(surcharge),
+      batch: z.optional(usd),
+      search: z.optional(usd),
+    }),
+  ),
   trusted: z._default(z.array(z.string()), () => []),
   /** By folder, the digest of the MCP servers that were trusted, and of those for which trust was declined. */
   trustedServers: table(z.string()),

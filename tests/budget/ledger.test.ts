@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { findTariff } from '../../src/budget/prices.ts';
 import { calling, converse, ledgerOf, replies } from '../support/conversation.ts';
 import { protocols, writeFiles } from '../support/project.ts';
 
@@ -84,7 +83,7 @@ test('a long prompt is charged at the higher rates, cached part included', async
 });
 
 test('the price package is given cache tokens the way it counts them', async () => {
-  const tariff = await findTariff('anthropic', 'claude-haiku-4-5', {});
+  const { tariff } = await (await converse()).app.gateway.directory.route('anthropic/claude-haiku-4-5');
   expect(tariff({ input: 1000, cacheRead: 10_000, cacheWrite: 4000, output: 200 })).toBeCloseTo(
     0.001 + 0.001 + 0.005 + 0.001,
     10,

@@ -30,6 +30,7 @@ export const agentShape = {
   role: z.optional(z.string()),
   model: z.optional(modelSchema),
   effort: z.optional(z.enum(efforts)),
+  fast: z.optional(z.boolean()),
   tools: z.optional(listOf(z.string())),
   turns: z.optional(z.int().check(z.gte(1), z.lte(1000))),
   output: z.optional(jsonSchema),

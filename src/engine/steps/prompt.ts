@@ -78,6 +78,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             history,
             tools,
             effort,
+            fast: fields.fast,
             turns: fields.turns ?? role?.turns,
             maxOutputTokens: role?.maxOutputTokens,
             object,

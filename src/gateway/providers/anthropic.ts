@@ -50,6 +50,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     async complete(model, request, listener) {
       const { prefix, ...prompt } = toAnthropicPrompt(model, request);
       const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
+      const fast = request.fast && model.fast;
       const stream = await client.messages.create(
         {
           model: model.id,
@@ -58,9 +59,10 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
           ...(model.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
           ...(effort && { output_config: { effort } }),
           cache_control: { type: 'ephemeral' },
+          ...(fast && { speed: 'fast' }),
           stream: true,
         },
-        { signal: listener.signal },
+        { signal: listener.signal, ...(fast && { headers: { 'anthropic-beta': 'fast-mode-2026-02-01' } }) },
       );
 
       const blocks: Anthropic.ContentBlock[] = [];
@@ -124,14 +126,20 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 /** Counts are cumulative, so a later one replaces an earlier one. */
 function updateUsage(
   known: Usage | undefined,
-  reported: Partial<Anthropic.MessageDeltaUsage> | undefined,
+  reported: Partial<Anthropic.MessageDeltaUsage & Pick<Anthropic.Usage, 'cache_creation' | 'speed'>> | undefined,
 ): Usage | undefined {
   if (!reported) return known;
+  const cacheWriteHour = reported.cache_creation?.ephemeral_1h_input_tokens;
+  const searches = reported.server_tool_use?.web_search_requests;
   return {
+    ...known,
     input: reported.input_tokens ?? known?.input ?? 0,
     output: reported.output_tokens ?? known?.output ?? 0,
     cacheRead: reported.cache_read_input_tokens ?? known?.cacheRead ?? 0,
     cacheWrite: reported.cache_creation_input_tokens ?? known?.cacheWrite ?? 0,
+    ...(cacheWriteHour && { cacheWriteHour }),
+    ...(searches && { searches }),
+    ...(reported.speed === 'fast' && { fast: true }),
   };
 }
 
@@ -148,6 +156,7 @@ function traitsOf(id: string, info?: Partial<Anthropic.ModelInfo>): ModelTraits 
     efforts: efforts.filter((effort) =>
       capabilities?.effort ? capabilities.effort[effort]?.supported : assumed(effort),
     ),
+    fast: /^claude-(opus|fable)-[5-9]/.test(id),
     billing: 'key',
   };
 }

@@ -1,5 +1,6 @@
 import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
 import type { Response, ResponseInputItem, ResponseOutputItem } from 'openai/resources/responses/responses';
+import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
 import { type Message, type Model, type Provider, parseArguments, type Reply, reconcileEffort } from '../protocol.ts';
 import { endedEarly } from '../provider-error.ts';
@@ -21,6 +22,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
         vision: true,
         thinking: reasons,
         efforts: reasons ? ['low', 'medium', 'high', ...highest] : [],
+        fast: true,
         billing: 'key',
       };
     },
@@ -36,6 +38,8 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
           ...(tools.length > 0 && { tools }),
           ...(effort && { reasoning: { effort: effort as 'high' }, include: ['reasoning.encrypted_content'] }),
           max_output_tokens: request.maxOutputTokens,
+          // Left out, it follows the project's setting, which may be a dearer tier than was reserved for.
+          service_tier: request.fast ? 'priority' : 'default',
           store: false,
           stream: true,
         },
@@ -70,8 +74,12 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   };
 }
 
-const usageOf = ({ usage }: Response) =>
-  splitUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details);
+function usageOf({ usage, service_tier, output }: Response): Usage | undefined {
+  const tokens = splitUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details);
+  const searches = output?.filter(({ type }) => type === 'web_search_call').length;
+  const fast = /priority|fast/.test(service_tier ?? '');
+  return tokens && { ...tokens, ...(fast && { fast }), ...(searches && { searches }) };
+}
 
 function toReply(model: Model, response: Response, items: ResponseOutputItem[]): Reply {
   const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));

@@ -53,8 +53,9 @@ export const anthropic = {
   read(body, fake) {
     onlyKeys(
       body,
-      'model max_tokens messages system tools thinking output_config cache_control stream metadata stop_sequences',
+      'model max_tokens messages system tools thinking output_config cache_control stream metadata stop_sequences speed',
     );
+    demand(body.speed !== 'fast' || /opus|fable/.test(body.model), 'this model does not support fast mode');
     demand(
       Number.isInteger(body.max_tokens) && body.max_tokens > 0 && body.max_tokens <= 128_000,
       'max_tokens is out of range',
@@ -138,7 +139,12 @@ export const anthropic = {
       model: body.model,
       content: [],
       stop_reason: null,
-      usage: { ...counts, output_tokens: 1 },
+      usage: {
+        ...counts,
+        output_tokens: 1,
+        speed: usage.fast ? 'fast' : 'standard',
+        cache_creation: { ephemeral_1h_input_tokens: usage.cacheWriteHour ?? 0 },
+      },
     };
     const stop_details = stop === 'refusal' ? { type: 'refusal', explanation: 'not this' } : null;
     return {
@@ -154,7 +160,11 @@ export const anthropic = {
         event({
           type: 'message_delta',
           delta: { stop_reason, stop_details },
-          usage: { ...counts, output_tokens: usage.output },
+          usage: {
+            ...counts,
+            output_tokens: usage.output,
+            server_tool_use: { web_search_requests: usage.searches ?? 0 },
+          },
         }) + event({ type: 'message_stop' }),
       failure: event(anthropic.error(529, 'Overloaded')),
     };

@@ -12,7 +12,7 @@ export const responses = {
   lookUp: (path) => (path === '/v1/models' ? openAiModels : undefined),
 
   read(body, fake) {
-    onlyKeys(body, 'model instructions input tools reasoning include max_output_tokens store stream');
+    onlyKeys(body, 'model instructions input tools reasoning include max_output_tokens service_tier store stream');
     demand(body.reasoning?.effort !== 'minimal', 'this model does not support minimal effort');
     for (const tool of body.tools ?? []) {
       const { properties = {}, required = [], additionalProperties } = tool.parameters;
@@ -85,7 +85,15 @@ export const responses = {
       input_tokens_details,
       output_tokens: usage.output,
     };
-    const response = { id: `resp_${serial}`, model: body.model, output: items, usage: counts };
+    const searches = Array.from({ length: usage.searches ?? 0 }, () => ({ type: 'web_search_call' }));
+    const service_tier = usage.fast ? 'priority' : 'default';
+    const response = {
+      id: `resp_${serial}`,
+      model: body.model,
+      output: [...searches, ...items],
+      usage: counts,
+      service_tier,
+    };
     const deltasOf = (item) =>
       item.type === 'function_call'
         ? split(item.arguments).map((delta) => ({ type: 'response.function_call_arguments.delta', delta }))
