@@ -31,6 +31,7 @@ async function withChat(messages: number, seed: number, work?: (chat: Chat) => P
   try {
     await chat.sees(messages > 0 ? `Question ${messages / 2 - 1}:` : 'Ask for anything');
     const opened = performance.now() - start;
+    if (process.platform === 'linux') note(messages > 0 ? 'longCpu' : 'emptyCpu', cpuMs(chat.pty.pid));
     await work?.(chat);
     return opened;
   } finally {
@@ -119,6 +120,11 @@ report('Full-screen clears while streaming', facts.clears, '', 0);
 report('Key to echo on a still screen, p95', facts.still, 'ms', 16);
 report('Most bytes written for one key', facts.bytes, 'B', 300);
 if (facts.idleCpu) {
+  report(
+    'More CPU time to open the long thread',
+    facts.longCpu.map((ms, index) => ms - facts.emptyCpu[index]),
+    'ms',
+  );
   report('Bytes written in 5 idle seconds', facts.idleBytes, 'B', 0);
   report('CPU when idle', facts.idleCpu, '%', 0.1);
   report('Memory when idle, MiB', facts.memory, '');
