@@ -3,6 +3,8 @@ import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
 import {
   efforts,
+  type Model,
+  type ModelRequest,
   type ModelTraits,
   type Provider,
   parseArguments,
@@ -48,21 +50,10 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     },
 
     async complete(model, request, listener) {
-      const { prefix, ...prompt } = toAnthropicPrompt(model, request);
-      const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
-      const fast = request.fast && model.fast;
+      const { body, prefix } = toBody(model, request);
       const stream = await client.messages.create(
-        {
-          model: model.id,
-          max_tokens: request.maxOutputTokens,
-          ...prompt,
-          ...(model.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
-          ...(effort && { output_config: { effort } }),
-          cache_control: { type: 'ephemeral' },
-          ...(fast && { speed: 'fast' }),
-          stream: true,
-        },
-        { signal: listener.signal, ...(fast && { headers: { 'anthropic-beta': 'fast-mode-2026-02-01' } }) },
+        { ...body, stream: true },
+        { signal: listener.signal, ...(body.speed && { headers: { 'anthropic-beta': 'fast-mode-2026-02-01' } }) },
       );
 
       const blocks: Anthropic.ContentBlock[] = [];
@@ -96,30 +87,54 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       }
       // The SDK's raw stream ends without an error on an abort or an early end of file.
       if (!finished || !ending?.stop_reason) throw endedEarly();
-
-      const message: Reply['message'] = { role: 'assistant', text: '', calls: [] };
-      const items: unknown[] = [];
-      for (const [index, block] of blocks.entries()) {
-        if (block?.type === 'text') {
-          message.text += block.text;
-          if (block.text.trim()) items.push({ type: 'text', text: block.text });
-        } else if (block?.type === 'tool_use') {
-          // Under any other stop reason the arguments may be cut off, however whole they look.
-          if (ending.stop_reason !== 'tool_use') continue;
-          const args = parseArguments(json[index] || JSON.stringify(block.input));
-          message.calls.push({ id: block.id, name: block.name, args });
-          items.push({ type: 'tool_use', id: block.id, name: block.name, input: args ?? {} });
-        } else if (block) items.push(block);
-      }
-      // A reply that was cut off may end in thinking that was never signed.
-      if (ending.stop_reason !== 'max_tokens') message.replay = { model: model.name, items, prefix };
-      return {
-        message,
-        stop: stops[ending.stop_reason] ?? 'unusable',
-        detail: ending.stop_details?.explanation ?? undefined,
-        usage,
-      };
+      return { ...toReply(model, prefix, blocks, ending, json), usage };
     },
+  };
+}
+
+function toBody(model: Model, request: ModelRequest) {
+  const { prefix, ...prompt } = toAnthropicPrompt(model, request);
+  const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
+  const body: Anthropic.MessageCreateParamsNonStreaming = {
+    model: model.id,
+    max_tokens: request.maxOutputTokens,
+    ...prompt,
+    ...(model.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(effort && { output_config: { effort } }),
+    cache_control: { type: 'ephemeral' },
+    ...(request.fast && model.fast && { speed: 'fast' }),
+  };
+  return { body, prefix };
+}
+
+/** `json` holds the arguments of the calls that were streamed, by the index of their block. */
+function toReply(
+  model: Model,
+  prefix: string | undefined,
+  blocks: Anthropic.ContentBlock[],
+  ending: Pick<Anthropic.Message, 'stop_reason' | 'stop_details'>,
+  json: string[] = [],
+): Reply {
+  const message: Reply['message'] = { role: 'assistant', text: '', calls: [] };
+  const items: unknown[] = [];
+  for (const [index, block] of blocks.entries()) {
+    if (block?.type === 'text') {
+      message.text += block.text;
+      if (block.text.trim()) items.push({ type: 'text', text: block.text });
+    } else if (block?.type === 'tool_use') {
+      // Under any other stop reason the arguments may be cut off, however whole they look.
+      if (ending.stop_reason !== 'tool_use') continue;
+      const args = parseArguments(json[index] || JSON.stringify(block.input));
+      message.calls.push({ id: block.id, name: block.name, args });
+      items.push({ type: 'tool_use', id: block.id, name: block.name, input: args ?? {} });
+    } else if (block) items.push(block);
+  }
+  // A reply that was cut off may end in thinking that was never signed.
+  if (ending.stop_reason !== 'max_tokens') message.replay = { model: model.name, items, prefix };
+  return {
+    message,
+    stop: (ending.stop_reason && stops[ending.stop_reason]) ?? 'unusable',
+    detail: ending.stop_details?.explanation ?? undefined,
   };
 }
 

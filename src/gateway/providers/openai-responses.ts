@@ -1,8 +1,21 @@
 import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
-import type { Response, ResponseInputItem, ResponseOutputItem } from 'openai/resources/responses/responses';
+import type {
+  Response,
+  ResponseCreateParamsNonStreaming,
+  ResponseInputItem,
+  ResponseOutputItem,
+} from 'openai/resources/responses/responses';
 import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
-import { type Message, type Model, type Provider, parseArguments, type Reply, reconcileEffort } from '../protocol.ts';
+import {
+  type Message,
+  type Model,
+  type ModelRequest,
+  type Provider,
+  parseArguments,
+  type Reply,
+  reconcileEffort,
+} from '../protocol.ts';
 import { endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
@@ -28,21 +41,8 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     },
 
     async complete(model, request, listener) {
-      const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
-      const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool, strict: false }));
       const stream = await client.responses.create(
-        {
-          model: model.id,
-          instructions: request.system,
-          input: request.messages.flatMap((message) => toItems(message, model)),
-          ...(tools.length > 0 && { tools }),
-          ...(effort && { reasoning: { effort: effort as 'high' }, include: ['reasoning.encrypted_content'] }),
-          max_output_tokens: request.maxOutputTokens,
-          // Left out, it follows the project's setting, which may be a dearer tier than was reserved for.
-          service_tier: request.fast ? 'priority' : 'default',
-          store: false,
-          stream: true,
-        },
+        { ...toBody(model, request), stream: true },
         { signal: listener.signal },
       );
 
@@ -79,6 +79,22 @@ function usageOf({ usage, service_tier, output }: Response): Usage | undefined {
   const searches = output?.filter(({ type }) => type === 'web_search_call').length;
   const fast = /priority|fast/.test(service_tier ?? '');
   return tokens && { ...tokens, ...(fast && { fast }), ...(searches && { searches }) };
+}
+
+function toBody(model: Model, request: ModelRequest): ResponseCreateParamsNonStreaming {
+  const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
+  const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool, strict: false }));
+  return {
+    model: model.id,
+    instructions: request.system,
+    input: request.messages.flatMap((message) => toItems(message, model)),
+    ...(tools.length > 0 && { tools }),
+    ...(effort && { reasoning: { effort: effort as 'high' }, include: ['reasoning.encrypted_content'] }),
+    max_output_tokens: request.maxOutputTokens,
+    // Left out, it follows the project's setting, which may be a dearer tier than was reserved for.
+    service_tier: request.fast ? 'priority' : 'default',
+    store: false,
+  };
 }
 
 function toReply(model: Model, response: Response, items: ResponseOutputItem[]): Reply {
