@@ -1,3 +1,5 @@
+import { digest } from '../../text/digest.ts';
+
 export type Schema = Record<string, unknown>;
 export type ObjectSchema = Schema & { properties: Record<string, Schema>; required?: string[] };
 
@@ -54,9 +56,20 @@ export function cleanSchema(schema: unknown): ObjectSchema {
   return { ...root, type: 'object', properties: Object.assign({}, ...parts.map(({ properties }) => properties)) };
 }
 
+/** Anthropic refuses an argument called, say, `$top` or `filter[id]`. */
+const aliasOf = (name: string) =>
+  /^[\w.-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w.-]/g, '_').slice(0, 59)}-${digest(name).slice(0, 4)}`;
+
+/** The schema as a model is given it. `fitArguments` gives the names back. */
+export function withAliases(schema: ObjectSchema): ObjectSchema {
+  const properties = Object.entries(schema.properties).map(([name, property]) => [aliasOf(name), property]);
+  return { ...schema, properties: Object.fromEntries(properties), required: schema.required?.map(aliasOf) };
+}
+
 /** Models send null for what they leave out, and a workflow's placeholders give text where a number is wanted. */
 export function fitArguments(args: unknown, { properties, required = [] }: ObjectSchema): Schema {
-  const entries = Object.entries(args ?? {}).flatMap(([name, value]) => {
+  const entries = Object.entries(args ?? {}).flatMap(([given, value]) => {
+    const name = Object.keys(properties).find((own) => aliasOf(own) === given) ?? given;
     const { type } = properties[name] ?? {};
     const typed = typeof type === 'string';
     if (value === null && typed && type !== 'null' && !required.includes(name)) return [];

@@ -4,7 +4,7 @@ import { clip } from '../../text/clip.ts';
 import { printable } from '../../text/printable.ts';
 import { messageOf } from '../../text/user-error.ts';
 import { maxResultLength, type Tool } from '../tool.ts';
-import { fitArguments } from './clean-schema.ts';
+import { fitArguments, withAliases } from './clean-schema.ts';
 import { covers, nameFor, prefixFor } from './names.ts';
 import type { Server } from './server.ts';
 import type { Listed } from './tool-lists.ts';
@@ -23,7 +23,7 @@ export function toolsOf(server: Server, listed: Listed[], readers: string[]): To
       name,
       description,
       effect: readOnly ? 'read' : 'external',
-      parameters: () => parameters,
+      parameters: () => withAliases(parameters),
       schema: z.looseObject({}),
       title: () => title,
       async prepare(given, { signal }) {
