@@ -197,7 +197,7 @@ test('helpers are lines in a turn of chat, and rows on a card', async () => {
   });
   const chat = await openChat(project, { rows: 40 });
   await chat.send('LEAD');
-  await chat.sees(/Helper: survey the parser.*\n.*Helper: survey the lexer/);
+  await chat.sees(/(\S) Helper: survey the parser.*\n *\1 Helper: survey the lexer/);
   hold.open();
   await chat.sees((text) => /Helper: survey the lexer.*all clear/.test(text) && !text.includes('Working'));
   hold = latch();

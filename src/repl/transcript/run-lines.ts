@@ -31,8 +31,14 @@ export function stepLines(step: StepState, streaming: string | undefined, look: 
 /** The calls that have no result: those under way, or those that a stop cut short. */
 export function openCallLines(transcript: readonly Entry[], status: StepStatus, look: Look, moment: Moment): string[] {
   const atWork = status === 'running' || status === 'waiting';
+  const open = openCalls(transcript);
+  const together = (index: number) => open.slice(0, index + 1).every(({ name }) => moment.tools.get(name)?.together);
   const calls = titlesOfOpenCalls(transcript, moment.tools).map((title, index) => {
-    const mark = markOf(atWork ? (index === 0 ? status : 'pending') : 'skipped', look.theme, moment.frame);
+    const mark = markOf(
+      atWork ? (index === 0 || together(index) ? status : 'pending') : 'skipped',
+      look.theme,
+      moment.frame,
+    );
     return callLine(mark, title, undefined, look);
   });
   const afterCall = transcript.findLast((entry) => entry.role !== 'assistant' || entry.text.trim())?.role === 'tool';
@@ -110,9 +116,11 @@ function describeWork(
     const asked = [...state.waits.values()].find((wait) => wait.path === path)?.request.reason;
     const line = run.streaming.get(path)?.slice(-300).trim().split('\n').at(-1);
     const writing = line && unmarked(line);
+    // An agent's children are its helpers, and it has work of its own to show.
     const tally =
-      children &&
-      `${children.filter(({ status }) => status === 'done' || status === 'reused').length} of ${children.length}`;
+      children && transcript.length === 0
+        ? `${children.filter(({ status }) => status === 'done' || status === 'reused').length} of ${children.length}`
+        : undefined;
     receipt.note =
       asked ??
       receipt.note ??
