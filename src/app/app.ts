@@ -26,7 +26,7 @@ import type { JobServices } from '../session/jobs.ts';
 import { createThreads } from '../session/threads.ts';
 import { turnKind } from '../session/turn.ts';
 import type { Document } from '../store/document.ts';
-import { type LayeredSettings, layerSettings } from '../store/folder-settings.ts';
+import { layerSettings } from '../store/folder-settings.ts';
 import { type Environment, findHome, type Home } from '../store/home.ts';
 import { type Keys, openKeys, openSettings } from '../store/settings.ts';
 import { openTrust, type Trust } from '../store/trust.ts';
@@ -50,7 +50,6 @@ export type App = JobServices & {
   env: Environment;
   home: Home;
   keys: Document<Keys>;
-  settings: LayeredSettings;
   trust: Trust;
   servers: Servers;
   notices: Notices;

@@ -1,9 +1,8 @@
 import type { Entry } from '../agent/history.ts';
 import type { Ledger } from '../budget/ledger.ts';
 import type { Snapshots } from '../repo/snapshot.ts';
-import type { Document } from '../store/document.ts';
+import type { LayeredSettings } from '../store/folder-settings.ts';
 import type { Environment, Home } from '../store/home.ts';
-import type { Settings } from '../store/settings.ts';
 import type { Tools } from '../tools/tool.ts';
 import type { Admission } from './admission.ts';
 import type { RunEventBody, StepOutcome, TextEvent } from './events.ts';
@@ -15,7 +14,8 @@ import type { Waits } from './waits.ts';
 /** What the engine is given to work with. */
 export type Engine = {
   home: Home;
-  settings: Document<Settings>;
+  /** A run may be taken up from anywhere, so read them for its own folder. */
+  settings: LayeredSettings;
   ledger: Ledger;
   kinds: StepKinds;
   tools: Tools;

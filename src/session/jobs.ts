@@ -8,7 +8,7 @@ import type { OwnedRun } from '../engine/own-run.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { newRunId } from '../engine/run-store.ts';
 import type { AgentKit } from '../engine/steps/prompt.ts';
-import type { Document } from '../store/document.ts';
+import type { LayeredSettings } from '../store/folder-settings.ts';
 import type { Settings } from '../store/settings.ts';
 import { attachmentsIn, requestOf, type Said } from './attachments.ts';
 import { conversationFor } from './conversation.ts';
@@ -17,7 +17,7 @@ import { historyOf, type Thread } from './thread.ts';
 import type { Threads } from './threads.ts';
 import { turnDefinition } from './turn.ts';
 
-export type JobServices = AgentKit & { engine: Engine; settings: Document<Settings>; threads: Threads };
+export type JobServices = AgentKit & { engine: Engine; settings: LayeredSettings; threads: Threads };
 
 /** Where work is asked for: the thread, what was typed there, and what the user has already allowed in it. */
 export type Origin = { thread: Thread; said: Said; grants?: string[] };
@@ -77,7 +77,7 @@ async function start(
   request: JobRequest,
   origin?: Origin,
 ): Promise<OwnedRun> {
-  const options = optionsFor(request.options, settings.read());
+  const options = optionsFor(request.options, settings.read(request.workspace));
   const announce = async (run: string) =>
     origin?.thread.append(() => ({ type: 'started', run, said: origin.said.typed }));
   return launchRun(
