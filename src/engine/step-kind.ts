@@ -24,6 +24,8 @@ export type Scope = Values & {
   readOnly?: boolean;
   /** It is one of many, so what the user says during the run is not for it. */
   fannedOut?: boolean;
+  /** The start of its prompt, where siblings send the same. It may be empty. */
+  sharedPrompt?: string;
   /** An agent started it, and it is told nothing but its task. */
   helper?: boolean;
 };

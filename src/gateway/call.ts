@@ -11,6 +11,7 @@ export type Caller = Account & {
   agent?: string;
   /** Present where its model was chosen by tier: the prices that routing is compared with. */
   largeTariff?: Tariff;
+  promptRead?(): void;
   text(delta: string): void;
   /** Whatever text came before is void. */
   retrying(retry: Retry): void;

@@ -1,4 +1,5 @@
 import type { Meter } from '../budget/meter.ts';
+import { withPriming } from './caches/priming.ts';
 import type { Answered, Caller } from './call.ts';
 import type { Directory } from './directory.ts';
 import { meteredCall } from './metered-call.ts';
@@ -16,6 +17,7 @@ export function createGateway(directory: Directory, meter: Meter, patience = def
   // From the provider outwards.
   let stack = meteredCall(meter, patience.stallMs);
   stack = withRetries(stack, patience);
+  stack = withPriming(stack);
 
   async function call(model: Model, request: ModelRequest, caller: Caller): Promise<Answered> {
     const seen = model.vision ? request : { ...request, messages: request.messages.map(withoutImages) };

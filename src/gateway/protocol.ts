@@ -13,7 +13,8 @@ export type ToolCall = { id: string; name: string; args?: Record<string, unknown
 /** A reply in its provider's own form, which must go back unchanged and is of no use to any other model. */
 export type Replay = { model: string; items: unknown[]; prefix?: string };
 
-export type UserMessage = { role: 'user'; text: string; images?: Image[] };
+/** `shared` is how much of the text the other agents of a fan-out send too, after the same system prompt and tools. */
+export type UserMessage = { role: 'user'; text: string; images?: Image[]; shared?: number };
 export type AssistantMessage = {
   role: 'assistant';
   text: string;
@@ -52,6 +53,8 @@ export type ModelTraits = {
   efforts: Effort[];
   /** It has a fast tier, at a higher price. */
   fast?: boolean;
+  /** The fewest tokens that its provider caches, where that is known and lowers the price. */
+  cacheMinimum?: number;
   billing: Billing;
 };
 
@@ -61,6 +64,8 @@ export type StreamListener = {
   signal: AbortSignal;
   /** Anything arrived. `generated` is whatever of it the model wrote: text, thinking or arguments. */
   progress(generated?: string): void;
+  /** The model has read the prompt, so whatever of it was to be cached now is. */
+  promptRead(): void;
   text(delta: string): void;
   /** The usage so far, which is all there is to go by if the stream breaks off. */
   usage(usage: Usage): void;

@@ -1,11 +1,12 @@
 import { noUsage, type Usage } from '../budget/prices.ts';
 import { estimateTokens } from '../text/amounts.ts';
+import type { Caller } from './call.ts';
 import { ProviderError } from './provider-error.ts';
 
 const fastestTokensPerSecond = 500;
 
 /** Notices a stream that has gone silent, and keeps what is needed to price one that breaks off. */
-export function watchStream(caller: { signal: AbortSignal; text(delta: string): void }, stallMs: number) {
+export function watchStream(caller: Pick<Caller, 'signal' | 'text' | 'promptRead'>, stallMs: number) {
   const controller = new AbortController();
   const stop = () => controller.abort(caller.signal.reason);
   caller.signal.addEventListener('abort', stop);
@@ -23,6 +24,7 @@ export function watchStream(caller: { signal: AbortSignal; text(delta: string): 
     listener: {
       signal: controller.signal,
       progress,
+      promptRead: () => caller.promptRead?.(),
       text(delta: string) {
         progress(delta);
         caller.text(delta);

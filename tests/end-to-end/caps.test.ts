@@ -96,7 +96,7 @@ test("in the chat a thread's cap asks, is raised for that thread only, warns at 
   await chat.sees((text) => text.includes('A dear reply.') && idle(text));
   await chat.send('/budget');
   expect(await chat.sees('By day')).toMatch(
-    /Job +█░+ +\$0\.009\d of \$5\.00[\s\S]*Thread +█[\s\S]*Step +reply +1 call[\s\S]*claude-sonnet-5-6[\s\S]*On a key +1 call/,
+    /Job +█░+ +\$0\.01 of \$5\.00[\s\S]*Thread +█[\s\S]*Step +reply +1 call[\s\S]*claude-sonnet-5-6[\s\S]*On a key +1 call/,
   );
   expect((await project.weft(['-p', 'another thread'])).exitCode).toBe(3);
 

@@ -44,6 +44,10 @@ function agentsOf({ branches, ...shared }: Fields): { name: string; title?: stri
   }));
 }
 
+/** All of this is sent before the prompt, so only branches that agree on it have a prefix in common. */
+const setUpOf = ({ role, model, effort, fast, tools, output }: PromptFields) =>
+  JSON.stringify([role, model, effort, fast, tools, output]);
+
 /** Named agents side by side. They cannot see each other and cannot write. */
 export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
   const edits = (name: string) => tools.get(name)?.effect === 'write';
@@ -82,7 +86,10 @@ export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
 
     prepare: ({ fields, optional }, context) => ({
       async run() {
-        const children = agentsOf(fields).map(({ name, title, fields: agent }) => {
+        const agents = agentsOf(fields);
+        const setUps = agents.map((agent) => setUpOf(agent.fields));
+        const children = agents.map(({ name, title, fields: agent }) => {
+          const hasLike = setUps.indexOf(setUpOf(agent)) !== setUps.lastIndexOf(setUpOf(agent));
           const named = toolNamesOf(agent, outfitFor(context.actor.workspace).roles);
           const reading = {
             ...agent,
@@ -90,7 +97,11 @@ export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
           };
           return {
             step: { id: name, title, kind: 'prompt', needs: [], writes: [], optional, fields: reading },
-            scope: { readOnly: true, until: context.scope.until },
+            scope: {
+              readOnly: true,
+              until: context.scope.until,
+              sharedPrompt: hasLike ? (fields.prompt ?? '') : undefined,
+            },
           };
         });
         const finished = await context.runChildren(children);

@@ -4,7 +4,7 @@ import { headline } from '../../text/clip.ts';
 import { digest } from '../../text/digest.ts';
 import { UserError } from '../../text/user-error.ts';
 import { limits, textSchema } from '../../workflows/file-schema.ts';
-import { asText, lookUp, parseJson } from '../../workflows/template.ts';
+import { asText, lookUp, parseJson, placeholdersIn } from '../../workflows/template.ts';
 import type { StepKind } from '../step-kind.ts';
 import { agentShape, checkAgent, modelOf } from './agent-fields.ts';
 import { resultOfChildren } from './children.ts';
@@ -40,6 +40,7 @@ export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
         const items = itemsOf(lookUp({ source: each, names }, scope), each);
         // The item stands in for the list, so that a change to one item leaves the others' requests as they were.
         const upstream = scope.upstream.filter((id) => names[0] !== 'steps' || id !== names[1]);
+        const sharedPrompt = items.length > 1 ? beforeItem(fields.prompt) : undefined;
         const seen = new Map<string, number>();
         const children = items.map((item) => {
           const key = digest(item).slice(0, 12);
@@ -48,7 +49,7 @@ export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
           const id = times === 1 ? key : `${key}-${times}`;
           return {
             step: { id, title: headline(asText(item), 60), kind: 'prompt', needs: [], writes, optional, fields },
-            scope: { item, upstream, until: scope.until },
+            scope: { item, upstream, until: scope.until, sharedPrompt },
           };
         });
         const finished = await runChildren(children);
@@ -60,6 +61,12 @@ export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
       },
     }),
   };
+}
+
+/** The whole lines of a prompt that come before it first places the item. */
+function beforeItem(prompt: string): string {
+  const placed = placeholdersIn(prompt).find(({ names }) => names[0] === 'item');
+  return placed ? prompt.slice(0, Math.max(0, prompt.lastIndexOf('\n', prompt.indexOf(placed.source)))) : prompt;
 }
 
 /** Text is a JSON list, or else one item on each line. */

@@ -1,19 +1,18 @@
 import * as z from 'zod/mini';
 import { gaveUp, readStructured } from '../../agent/final-answer.ts';
 import type { Entry } from '../../agent/history.ts';
-import type { Prompts } from '../../agent/prompts.ts';
 import { type AgentServices, runAgent } from '../../agent/run-agent.ts';
 import { systemPrompt } from '../../agent/system-prompt.ts';
-import { clip, headline } from '../../text/clip.ts';
+import { headline } from '../../text/clip.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Tools } from '../../tools/tool.ts';
 import { textSchema } from '../../workflows/file-schema.ts';
-import { asText, placeholdersIn, render } from '../../workflows/template.ts';
 import type { Outfit } from '../../workflows/workflow.ts';
-import type { PreparedStep, StepContext, StepKind, StepResult } from '../step-kind.ts';
+import type { PreparedStep, StepKind, StepResult } from '../step-kind.ts';
 import { agentShape, checkAgent, defaultTools, modelOf, roleOf, toolNamesOf } from './agent-fields.ts';
 import { takeUpHistory } from './agent-history.ts';
 import { withHelpers } from './helper.ts';
+import { composeRequest } from './step-request.ts';
 
 export type AgentKit = AgentServices & {
   /** Weft's own. */
@@ -24,9 +23,6 @@ export type AgentKit = AgentServices & {
 
 const schema = z.strictObject({ prompt: textSchema, ...agentShape });
 export type PromptFields = z.infer<typeof schema>;
-
-/** Of an earlier result that the prompt did not ask for by name. */
-const maxUpstreamLength = 60_000;
 
 /** One agent. */
 export function promptKind(kit: AgentKit): StepKind<PromptFields> {
@@ -69,7 +65,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
 
       return {
         // A helper is reused only as part of its parent, which answers for what it read.
-        content: scope.helper ? undefined : [model.name, effort, system, request, named],
+        content: scope.helper ? undefined : [model.name, effort, system, request.text, request.images, named],
         async run(): Promise<StepResult> {
           const history = takeUpHistory(context, [], request, prompts);
           const task = {
@@ -104,34 +100,6 @@ export const unable = (note: string): PreparedStep => ({ run: async () => ({ sta
 export function refusal(error: unknown): UserError {
   if (error instanceof UserError) return error;
   throw error;
-}
-
-/** What is shared comes first and what is particular last, so that sibling agents have a prefix in common. */
-function composeRequest({ prompt, output }: PromptFields, { run, scope }: StepContext, prompts: Prompts): Entry {
-  if (scope.helper) return { role: 'user', text: prompt };
-  const placed = placeholdersIn(prompt).map(({ names }) => names.join('.'));
-  const { conversation } = run.header;
-  const earlier = scope.upstream
-    .filter((id) => !placed.includes(`steps.${id}.output`))
-    .map((id) => `<result step="${id}">\n${clip(asText(scope.output(id)), maxUpstreamLength)}\n</result>`);
-  const parts = [
-    conversation?.text && prompts('conversation', { conversation: conversation.text }),
-    scope.inputs.job && !scope.workflow.placesJob && `<job>\n${scope.inputs.job}\n</job>`,
-    ...earlier,
-    render(prompt, scope),
-    scope.item !== undefined &&
-      !placed.some((name) => /^item\b/.test(name)) &&
-      `<item>\n${asText(scope.item)}\n</item>`,
-    scope.findings !== undefined && !placed.includes('findings') && prompts('findings', { findings: scope.findings }),
-    output
-      ? prompts('structured', { schema: JSON.stringify(output) })
-      : scope.until && prompts('verdict', { marker: scope.until }),
-  ];
-  return {
-    role: 'user',
-    text: parts.filter(Boolean).join('\n\n'),
-    ...(conversation?.images.length && { images: conversation.images }),
-  };
 }
 
 /** Whatever the agent says, a step whose last attempt at an edit was refused has not made that edit. */

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
+import { mayGoOn, sharedPrefix } from '../caches/prefix.ts';
 import type { AssistantMessage, Model, ModelRequest, ToolMessage, UserMessage } from '../protocol.ts';
 
 type Block = Anthropic.ContentBlockParam;
 type Prompt = Pick<Anthropic.MessageCreateParams, 'system' | 'tools' | 'messages'> & { prefix: string };
+
+const cache_control = { type: 'ephemeral' } as const;
 
 /**
  * A thinking block is valid only after exactly the system prompt, tools and messages that it was made for. Each
@@ -17,21 +20,32 @@ export function toAnthropicPrompt(model: Model, request: ModelRequest): Prompt {
   }));
   const hash = createHash('sha1').update(JSON.stringify([request.system, tools]));
   const messages: { role: 'user' | 'assistant'; content: Block[] }[] = [];
+  const common = sharedPrefix(model, request)?.text ?? '';
+  let shared: Block | undefined;
   for (const message of request.messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
+    const cut = message === request.messages[0] ? common.length : 0;
     const blocks =
-      message.role === 'assistant' ? assistantBlocks(message, model, hash.copy().digest('hex')) : userBlocks(message);
+      message.role === 'assistant'
+        ? assistantBlocks(message, model, hash.copy().digest('hex'))
+        : userBlocks(message, cut);
     if (blocks.length === 0) continue;
+    if (message.role === 'user' && cut > 0) shared = blocks[message.images?.length ?? 0];
     hash.update(JSON.stringify(blocks));
     const last = messages.at(-1);
     if (last?.role === role) last.content.push(...blocks);
     else messages.push({ role, content: [...blocks] });
   }
+  // A marker finds only entries within 20 blocks of it, and one turn of parallel calls can add more than that. So the
+  // end of the request before this one is marked as well as the end of this one.
+  const ends = messages.flatMap(({ role, content }) => (role === 'user' ? content.slice(-1) : [])).slice(-2);
+  const marked = [shared, ...(mayGoOn(request) ? ends : [])];
+  const mark = (block: Block) => (marked.includes(block) ? { ...block, cache_control } : block);
   return {
     // Marked apart from the conversation, so that agents with one role share it.
-    system: [{ type: 'text', text: request.system, cache_control: { type: 'ephemeral' } }],
+    system: [{ type: 'text', text: request.system, cache_control }],
     ...(tools.length > 0 && { tools }),
-    messages,
+    messages: messages.map(({ role, content }) => ({ role, content: content.map(mark) })),
     prefix: hash.digest('hex'),
   };
 }
@@ -48,7 +62,8 @@ function assistantBlocks({ text, calls, replay }: AssistantMessage, model: Model
   ];
 }
 
-function userBlocks(message: UserMessage | ToolMessage): Block[] {
+/** A marker stands only at the end of a block, so the text is divided at `cut`. */
+function userBlocks(message: UserMessage | ToolMessage, cut: number): Block[] {
   if (message.role === 'tool') {
     return [
       {
@@ -65,5 +80,5 @@ function userBlocks(message: UserMessage | ToolMessage): Block[] {
       source: { type: 'base64', media_type: mediaType, data: base64 },
     }),
   );
-  return [...images, ...textBlocks(message.text)];
+  return [...images, ...textBlocks(message.text.slice(0, cut)), ...textBlocks(message.text.slice(cut))];
 }

@@ -63,6 +63,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       let finished = false;
       for await (const event of stream) {
         listener.progress();
+        if (event.type === 'message_start') listener.promptRead();
         if (event.type === 'message_start' || event.type === 'message_delta') {
           usage = updateUsage(usage, event.type === 'message_start' ? event.message.usage : event.usage);
           if (usage) listener.usage(usage);
@@ -101,7 +102,6 @@ function toBody(model: Model, request: ModelRequest) {
     ...prompt,
     ...(model.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
     ...(effort && { output_config: { effort } }),
-    cache_control: { type: 'ephemeral' },
     ...(request.fast && model.fast && { speed: 'fast' }),
   };
   return { body, prefix };
@@ -172,6 +172,7 @@ function traitsOf(id: string, info?: Partial<Anthropic.ModelInfo>): ModelTraits 
       capabilities?.effort ? capabilities.effort[effort]?.supported : assumed(effort),
     ),
     fast: /^claude-(opus|fable)-[5-9]/.test(id),
+    cacheMinimum: /^claude-[a-z]+-[5-9]/.test(id) ? 512 : /haiku|opus-4-[5-7]/.test(id) ? 4096 : 1024,
     billing: 'key',
   };
 }

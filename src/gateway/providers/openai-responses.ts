@@ -6,6 +6,7 @@ import type {
   ResponseOutputItem,
 } from 'openai/resources/responses/responses';
 import type { Usage } from '../../budget/prices.ts';
+import { mayGoOn, sharedPrefix } from '../caches/prefix.ts';
 import type { Connection } from '../connections.ts';
 import {
   type Message,
@@ -19,6 +20,9 @@ import {
 import { endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
+
+/** These charge for a cache write, and by themselves write only the whole prompt. Older ones keep any prefix for free. */
+const takesBreakpoints = ({ id }: Model) => /^gpt-(5\.[6-9]|[6-9])/.test(id);
 
 export function createProvider(connection: Connection, fetch: Fetch): Provider {
   const client = openAiClient(connection, fetch);
@@ -36,6 +40,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
         thinking: reasons,
         efforts: reasons ? ['low', 'medium', 'high', ...highest] : [],
         fast: true,
+        cacheMinimum: 1024,
         billing: 'key',
       };
     },
@@ -51,6 +56,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       for await (const event of stream) {
         if (event.type === 'response.output_text.delta') listener.text(event.delta);
         else listener.progress('delta' in event ? event.delta : undefined);
+        if (event.type === 'response.output_item.added') listener.promptRead();
         // Only the finished item holds the whole of its encrypted reasoning.
         if (event.type === 'response.output_item.done') items.push(event.item);
         else if (event.type === 'error') throw Object.assign(new Error(event.message), { code: event.code });
@@ -84,15 +90,17 @@ function usageOf({ usage, service_tier, output }: Response): Usage | undefined {
 function toBody(model: Model, request: ModelRequest): ResponseCreateParamsNonStreaming {
   const effort = reconcileEffort(request.effort ?? 'medium', model.efforts);
   const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool, strict: false }));
+  const cut = (takesBreakpoints(model) && sharedPrefix(model, request)?.text.length) || 0;
   return {
     model: model.id,
     instructions: request.system,
-    input: request.messages.flatMap((message) => toItems(message, model)),
+    input: request.messages.flatMap((message, index) => toItems(message, model, index === 0 ? cut : 0)),
     ...(tools.length > 0 && { tools }),
     ...(effort && { reasoning: { effort: effort as 'high' }, include: ['reasoning.encrypted_content'] }),
     max_output_tokens: request.maxOutputTokens,
     // Left out, it follows the project's setting, which may be a dearer tier than was reserved for.
     service_tier: request.fast ? 'priority' : 'default',
+    ...(takesBreakpoints(model) && !mayGoOn(request) && { prompt_cache_options: { mode: 'explicit' as const } }),
     store: false,
   };
 }
@@ -119,7 +127,8 @@ function toReply(model: Model, response: Response, items: ResponseOutputItem[]):
   return { message: { role: 'assistant', text, calls, replay }, stop: 'end', usage };
 }
 
-function toItems(message: Message, model: Model): ResponseInputItem[] {
+/** Where `cut` is above 0, the text up to there gets a cache breakpoint. */
+function toItems(message: Message, model: Model, cut: number): ResponseInputItem[] {
   if (message.role === 'tool') return [{ type: 'function_call_output', call_id: message.callId, output: message.text }];
   if (message.role === 'user') {
     const images = (message.images ?? []).map((image) => ({
@@ -127,7 +136,11 @@ function toItems(message: Message, model: Model): ResponseInputItem[] {
       image_url: dataUrl(image),
       detail: 'auto' as const,
     }));
-    return [{ role: 'user', content: [{ type: 'input_text', text: message.text }, ...images] }];
+    const [shared, own] = [message.text.slice(0, cut), message.text.slice(cut)];
+    const part = (text: string) => ({ type: 'input_text' as const, text });
+    if (!shared || !own) return [{ role: 'user', content: [part(message.text), ...images] }];
+    const marked = { ...part(shared), prompt_cache_breakpoint: { mode: 'explicit' as const } };
+    return [{ role: 'user', content: [...images, marked, part(own)] }];
   }
   if (message.replay?.model === model.name) return message.replay.items as ResponseInputItem[];
   const calls = message.calls.map(

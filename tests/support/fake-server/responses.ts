@@ -1,3 +1,4 @@
+import { takesBreakpoints } from './prompt-cache.ts';
 import { demand, demandPairs, event, onlyKeys, openAiError, openAiModels, split } from './wire.ts';
 
 const textOf = (content) =>
@@ -6,14 +7,23 @@ const textOf = (content) =>
 export const responses = {
   name: 'responses',
   needsKey: true,
+  /** Its first event comes before the prompt has been read. */
+  beginsAt: 1,
   contentType: 'text/event-stream',
   serves: (path) => path === '/v1/responses' || path === '/v1/models',
   error: openAiError,
   lookUp: (path) => (path === '/v1/models' ? openAiModels : undefined),
 
   read(body, fake) {
-    onlyKeys(body, 'model instructions input tools reasoning include max_output_tokens service_tier store stream');
+    onlyKeys(
+      body,
+      'model instructions input tools reasoning include max_output_tokens service_tier store stream prompt_cache_options',
+    );
     demand(body.reasoning?.effort !== 'minimal', 'this model does not support minimal effort');
+    demand(
+      takesBreakpoints(body.model) || !/"prompt_cache_(options|breakpoint)":/.test(JSON.stringify(body)),
+      'this model does not support cache breakpoints',
+    );
     for (const tool of body.tools ?? []) {
       const { properties = {}, required = [], additionalProperties } = tool.parameters;
       const strictEnough = additionalProperties === false && required.length === Object.keys(properties).length;

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
 import { ollama } from './ollama.ts';
+import { createPromptCache } from './prompt-cache.ts';
 import { responses } from './responses.ts';
 import { Rejection, tokens } from './wire.ts';
 
@@ -41,7 +42,7 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     /** How many requests were too long for `window`. */
     overflows: 0,
     signed: new Map(),
-    cached: new Set(),
+    cache: createPromptCache(),
     url: '',
     close() {
       server.closeAllConnections();
@@ -64,14 +65,13 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
       .join('\n');
     request.results = request.messages.filter(({ role }) => role === 'tool');
     request.closed = once(outgoing, 'close');
-    const prefixes = [JSON.stringify([body.model, request.system, request.tools])];
-    for (const message of request.messages) prefixes.push(prefixes.at(-1) + JSON.stringify(message));
-    const prompt = tokens(prefixes.at(-1));
+    const prompt = tokens(JSON.stringify([body.model, request.system, request.tools, request.messages]));
     if (prompt > fake.window) {
       fake.overflows++;
       throw new Rejection(400, `prompt is too long: ${prompt} tokens > ${fake.window} maximum`, {});
     }
     fake.requests.push(request);
+    const cached = fake.cache.look(protocol.name, body);
 
     const scripted = await fake.script(request);
     const reply = typeof scripted === 'string' ? { text: scripted } : scripted;
@@ -81,17 +81,15 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
       json: call.rawArgs ?? JSON.stringify(call.args ?? {}),
       ...call,
     }));
-    const cacheRead = tokens(prefixes.findLast((prefix) => tokens(prefix) >= 512 && fake.cached.has(prefix)) ?? '');
-    for (const prefix of [prefixes[0], prefixes.at(-1)]) fake.cached.add(prefix);
-    const cacheWrite = prompt >= 512 ? prompt - cacheRead : 0;
     const output = 1 + tokens((reply.text ?? '') + (reply.thinking ?? '') + calls.map((call) => call.json).join(''));
-    const usage = { input: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite, output, ...reply.usage };
+    const usage = { ...cached.usage, output, ...reply.usage };
 
     const { pieces, closing, failure } = protocol.write({ ...reply, calls, usage, serial: ++serial }, body, fake);
     outgoing.writeHead(200, { 'content-type': protocol.contentType });
     if (reply.raw) return outgoing.end(reply.raw);
     for (const [index, piece] of pieces.entries()) {
       await reply.pause?.(index);
+      if (index === (protocol.beginsAt ?? 0)) cached.commit();
       if (reply.fault) await new Promise((resolve) => outgoing.write(piece, resolve));
       else outgoing.write(piece);
     }

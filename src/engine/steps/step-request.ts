@@ -1,0 +1,45 @@
+import type { Prompts } from '../../agent/prompts.ts';
+import type { UserMessage } from '../../gateway/protocol.ts';
+import { clip } from '../../text/clip.ts';
+import { asText, placeholdersIn, render } from '../../workflows/template.ts';
+import type { StepContext } from '../step-kind.ts';
+import type { PromptFields } from './prompt.ts';
+
+/** Of an earlier result that the prompt did not ask for by name. */
+const maxUpstreamLength = 60_000;
+
+const join = (parts: unknown[]) => parts.filter(Boolean).join('\n\n');
+
+/** What is shared comes first and what is particular last, so that sibling agents have a prefix in common. */
+export function composeRequest(
+  { prompt, output }: PromptFields,
+  { run, scope }: StepContext,
+  prompts: Prompts,
+): UserMessage {
+  if (scope.helper) return { role: 'user', text: prompt };
+  const placed = placeholdersIn(prompt).map(({ names }) => names.join('.'));
+  const { conversation } = run.header;
+  const opening = [
+    conversation?.text && prompts('conversation', { conversation: conversation.text }),
+    scope.inputs.job && !scope.workflow.placesJob && `<job>\n${scope.inputs.job}\n</job>`,
+    ...scope.upstream
+      .filter((id) => !placed.includes(`steps.${id}.output`))
+      .map((id) => `<result step="${id}">\n${clip(asText(scope.output(id)), maxUpstreamLength)}\n</result>`),
+    output && prompts('structured', { schema: JSON.stringify(output) }),
+  ];
+  const text = join([
+    ...opening,
+    render(prompt, scope),
+    scope.item !== undefined &&
+      !placed.some((name) => /^item\b/.test(name)) &&
+      `<item>\n${asText(scope.item)}\n</item>`,
+    scope.findings !== undefined && !placed.includes('findings') && prompts('findings', { findings: scope.findings }),
+    !output && scope.until && prompts('verdict', { marker: scope.until }),
+  ]);
+  return {
+    role: 'user',
+    text,
+    ...(conversation?.images.length && { images: conversation.images }),
+    ...(scope.sharedPrompt !== undefined && { shared: join([...opening, render(scope.sharedPrompt, scope)]).length }),
+  };
+}
