@@ -70,7 +70,7 @@ export function withHelpers(parent: Parent): readonly Tool[] {
     }
   }
 
-  // Waiting for a place is idle time too, or a run whose helpers all wait for the user could not be parked.
+  // Waiting for a place is idle time too, so the parent does not take back its slot between one helper and the next.
   const bound = defineHelper(roles.names(), (request, call) => context.idly(start(request, call)));
   return tools.map((tool) => (tool === helper ? bound : tool));
 }
