@@ -1,8 +1,7 @@
 import { EventEmitter } from 'node:events';
-import type { Document } from '../store/document.ts';
+import type { LayeredSettings } from '../store/folder-settings.ts';
 import { newId } from '../store/ids.ts';
 import { markOf } from '../store/process-mark.ts';
-import type { Settings } from '../store/settings.ts';
 import { type CapName, capPhrase, capsOf, formatAmount, warnAt } from './caps.ts';
 import type { Charge, Counted, Reserved, Spender } from './entries.ts';
 import { type Ledger, sumOver } from './ledger.ts';
@@ -16,6 +15,8 @@ export type Account = {
   spender: Spender;
   /** When its job or its thread began, whichever was first. */
   since: number;
+  /** The folder whose settings may lower its caps; the current one where it is left out. */
+  workspace?: string;
   signal: AbortSignal;
   jobCapUsd(): number;
   /** Returns once there may be room. It throws where there will be none. */
@@ -55,12 +56,12 @@ const pollMs = 40;
 
 type Standing = Sum & { cap: CapName; limit: number; room: number };
 
-export function createMeter(ledger: Ledger, settings: Pick<Document<Settings>, 'read'>): Meter {
+export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'read'>): Meter {
   const changes = new EventEmitter().setMaxListeners(0);
   const owner = markOf();
 
   function limitsOf(account: Account): Record<CapName, number> {
-    return { ...capsOf(settings.read(), account.spender.thread), job: account.jobCapUsd() };
+    return { ...capsOf(settings.read(account.workspace), account.spender.thread), job: account.jobCapUsd() };
   }
 
   function standings(

@@ -21,7 +21,7 @@ export function pickRun(
     const state = loadRun(app.home, id);
     if (state && suits(state)) return state;
   }
-  throw new UserError('This thread has no such run. Give an id from /runs.');
+  throw new UserError('No run in this thread is in a state for that. /runs lists them all, with their ids.');
 }
 
 export function completeRun(given: string[], { home }: App): { value: string; summary?: string }[] {

@@ -66,6 +66,7 @@ export async function runStep(job: StepJob): Promise<void> {
   let holdsSlot = ticket.slot;
   let release: (() => Promise<void>) | undefined;
   let waiting = 0;
+  let waking: Promise<void> | undefined;
 
   function lendSlot(): void {
     if (holdsSlot) admission.leave(slotOnly);
@@ -77,6 +78,11 @@ export async function runStep(job: StepJob): Promise<void> {
   }
 
   async function idly<T>(promise: Promise<T>): Promise<T> {
+    // A wait that opens while the slot is on its way back must lend it out again, so it lets that finish first.
+    if (waking) {
+      promise.catch(() => {});
+      await waking;
+    }
     if (waiting++ === 0) {
       lendSlot();
       execution.rest();
@@ -85,8 +91,11 @@ export async function runStep(job: StepJob): Promise<void> {
       return await promise;
     } finally {
       if (--waiting === 0) {
-        await regainSlot();
-        execution.work();
+        waking = regainSlot().then(() => {
+          execution.work();
+          waking = undefined;
+        });
+        await waking;
       }
     }
   }

@@ -18,6 +18,7 @@ export function createCaller(run: LiveRun, path: string, { wait, signal }: Pick<
   return {
     spender: { run: id, step: path, thread },
     since: spendingSince(state.header),
+    workspace: state.header.workspace,
     signal,
     jobCapUsd: () => state.options.budgetUsd,
     async awaitBudget(shortfall) {
