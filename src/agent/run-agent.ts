@@ -23,6 +23,7 @@ export type AgentTask = {
   agent?: string;
   effort?: Effort;
   fast?: boolean;
+  cache?: Caller['cache'];
   turns?: number;
   maxOutputTokens?: number;
   /** What is wrong with a final answer, if anything. The agent gets to put it right. */
@@ -98,7 +99,7 @@ export async function runAgent(
       const reply = await gateway.call(
         model,
         { system, messages: repairHistory(history), tools: offers, effort, fast: task.fast, maxOutputTokens },
-        { ...host.caller, agent: task.agent },
+        { ...host.caller, agent: task.agent, cache: task.cache },
       );
       // Ollama counts only the part of a prompt that it had not cached.
       tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));

@@ -9,6 +9,9 @@ export type Billing = 'key' | 'plan' | 'local';
 export const levers = ['prefix', 'exact', 'similar', 'routing', 'batch'] as const;
 export type Lever = (typeof levers)[number];
 
+/** The caches that give a whole answer. */
+export type AnswerCache = 'exact' | 'similar';
+
 /** What is counted by the piece as well as by its price. */
 export type Counted = 'pictures' | 'clips';
 
@@ -25,6 +28,8 @@ export type Charge = {
   estimated?: boolean;
   /** With an estimate: the most that it can have cost, which is what counts against the caps. */
   atMostUsd?: number;
+  /** No call was made: this cache gave the answer. */
+  cached?: AnswerCache;
   saved?: Partial<Record<Lever, number>>;
 };
 

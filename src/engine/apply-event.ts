@@ -71,6 +71,7 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
       for (let at: StepState | undefined = step; at; at = at.parent ? state.steps.get(at.parent) : undefined)
         at.costUsd += usd;
       step.model = model;
+      if (step.progress) step.progress.cached = event.charge.cached;
       state.costUsd += usd;
       state.doubtUsd += (event.charge.atMostUsd ?? usd) - usd;
       const input = promptTokens(usage);

@@ -1,5 +1,5 @@
 import type { Entry } from '../agent/history.ts';
-import type { Charge } from '../budget/entries.ts';
+import type { AnswerCache, Charge } from '../budget/entries.ts';
 import type { Retry } from '../gateway/call.ts';
 import type { Image } from '../gateway/protocol.ts';
 import type { CheckKind, Checks } from '../repo/detect.ts';
@@ -60,6 +60,8 @@ export type StepOutcome = {
   note?: string;
   /** Why this result, though usable, keeps the run from being `done`. */
   caveat?: string;
+  /** The cache that its answer came from. */
+  cached?: AnswerCache;
   checks?: CheckResult[];
   baseline?: Baseline;
   /** When `again` may reuse it: under the same key, while these observations still hold. */

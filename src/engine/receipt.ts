@@ -1,3 +1,4 @@
+import type { AnswerCache } from '../budget/entries.ts';
 import type { WaitRequest } from '../tools/wait.ts';
 import type { CheckResult, RunStatus, StepStatus } from './events.ts';
 import { type RunState, type StepState, stepAt } from './run-state.ts';
@@ -9,6 +10,7 @@ export type StepReceipt = {
   output?: unknown;
   note?: string;
   caveat?: string;
+  cached?: AnswerCache;
   round: number;
   costUsd: number;
   durationMs: number;
@@ -84,6 +86,7 @@ export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
       output: outcome?.output,
       note,
       caveat: outcome?.caveat,
+      cached: outcome?.cached,
       round,
       costUsd: cents(step.costUsd),
       durationMs: duration(step),

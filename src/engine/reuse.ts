@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { contains } from '../repo/paths.ts';
 import { digestSnapshot } from '../repo/snapshot.ts';
 import type { Home } from '../store/home.ts';
 import { type Actor, toolContext } from '../tools/act.ts';
 import type { Observation, Tools } from '../tools/tool.ts';
 import type { StepOutcome } from './events.ts';
-import type { Progress } from './run-state.ts';
+import type { Progress, RunState } from './run-state.ts';
 import { readRunJournal } from './run-store.ts';
 
 /** Every reusable result of a run and of the runs that it was itself an `again` of, newest first. */
@@ -17,12 +18,15 @@ export function collectReusable(home: Home, previous: string | undefined): Map<s
   ) {
     for (const event of journal.events.toReversed()) {
       if (event.type !== 'step.finished' || !event.reuse) continue;
-      const { output, note, reuse } = event;
-      results.set(reuse.key, [...(results.get(reuse.key) ?? []), { status: 'reused', output, note, reuse }]);
+      const { output, note, cached, reuse } = event;
+      results.set(reuse.key, [...(results.get(reuse.key) ?? []), { status: 'reused', output, note, cached, reuse }]);
     }
   }
   return results;
 }
+
+export const isForced = ({ header }: RunState, path: string): boolean =>
+  header.force?.some((forced) => contains(forced, path)) ?? false;
 
 /** The same thing, looked at now. */
 async function observeAgain(observation: Observation, tools: Tools, actor: Actor): Promise<Observation | undefined> {

@@ -1,4 +1,5 @@
 import type { Entry } from '../agent/history.ts';
+import type { AnswerCache } from '../budget/entries.ts';
 import type { Checks } from '../repo/detect.ts';
 import type { FileChange, FileChanges } from '../repo/snapshot.ts';
 import type { Observation } from '../tools/tool.ts';
@@ -14,6 +15,8 @@ export type Progress = {
   compacted?: { history: Entry[]; from: number };
   /** Why the last attempt ended, until the agent has been told. */
   setback?: string;
+  /** The cache that its latest reply came from. */
+  cached?: AnswerCache;
   waits: Map<string, Wait>;
   intents: Map<string, { changes?: FileChanges; times: number }>;
   observed: Observation[];

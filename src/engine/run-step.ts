@@ -10,7 +10,7 @@ import type { Ticket } from './admission.ts';
 import type { StepOutcome } from './events.ts';
 import { Execution } from './execution.ts';
 import type { LiveRun } from './live-run.ts';
-import { conditionsOf, stillHolds } from './reuse.ts';
+import { conditionsOf, isForced, stillHolds } from './reuse.ts';
 import type { StepState } from './run-state.ts';
 import { claimAcrossRuns } from './shared-claims.ts';
 import { createStepContext } from './step-context.ts';
@@ -167,7 +167,7 @@ async function produce(kind: StepKind, { run, step, state }: StepJob, context: S
   if (prepared.content === undefined) return prepared.run();
   const key = digest([state.path, prepared.content]);
   const { tools } = run.engine;
-  const forced = run.state.header.force?.some((path) => contains(path, state.path));
+  const forced = isForced(run.state, state.path);
   for (const earlier of forced || state.progress ? [] : (run.reusable.get(key) ?? [])) {
     if (await stillHolds(earlier.reuse?.observed ?? [], tools, context.actor)) return earlier;
   }

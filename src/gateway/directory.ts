@@ -23,6 +23,8 @@ export type Directory = {
   /** Refuses, with the way out, a model that cannot be called or has no known price. */
   route(wanted?: string): Promise<Route>;
   listModels(connection: Connection): Promise<string[]>;
+  /** The user's choice, else one in their Ollama, else OpenAI's unless the text is to stay `local`. */
+  embeddingModel(local: boolean): Promise<string | undefined>;
   /** Call after the settings or keys have changed. */
   forget(): void;
 };
@@ -152,12 +154,22 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
     return found;
   }
 
+  async function embeddingModel(local: boolean): Promise<string | undefined> {
+    const { embeddings } = settings.read();
+    if (embeddings) return embeddings;
+    const [ollama, openai] = ['ollama', 'openai'].map((name) => connections().find((each) => each.name === name));
+    const listing = ollama && open(ollama).then((provider) => provider.listEmbedders?.(AbortSignal.timeout(5000)));
+    const [id] = (await listing?.catch(() => [])) ?? [];
+    if (id) return `ollama/${id}`;
+    return openai?.key && !local ? 'openai/text-embedding-3-small' : undefined;
+  }
+
   function forget(): void {
     known = undefined;
     routes.clear();
   }
 
-  return { connections, nameFor, route, listModels, forget };
+  return { connections, nameFor, route, listModels, embeddingModel, forget };
 }
 
 /** One line on what went wrong and what to do. Servers echo keys in their errors, so the key is taken out. */

@@ -1,5 +1,8 @@
 import type { Meter } from '../budget/meter.ts';
+import type { AnswerStore } from './caches/answer-store.ts';
+import { withExactCache } from './caches/exact.ts';
 import { withPriming } from './caches/priming.ts';
+import { withSimilarCache } from './caches/similar.ts';
 import type { Answered, Caller } from './call.ts';
 import type { Directory } from './directory.ts';
 import { meteredCall } from './metered-call.ts';
@@ -13,11 +16,18 @@ export type Gateway = {
   call(model: Model, request: ModelRequest, caller: Caller): Promise<Answered>;
 };
 
-export function createGateway(directory: Directory, meter: Meter, patience = defaultPatience): Gateway {
+export function createGateway(
+  directory: Directory,
+  meter: Meter,
+  store: AnswerStore,
+  patience = defaultPatience,
+): Gateway {
   // From the provider outwards.
   let stack = meteredCall(meter, patience.stallMs);
   stack = withRetries(stack, patience);
   stack = withPriming(stack);
+  stack = withExactCache(stack, { store, meter });
+  stack = withSimilarCache(stack, { store, meter }, directory);
 
   async function call(model: Model, request: ModelRequest, caller: Caller): Promise<Answered> {
     const seen = model.vision ? request : { ...request, messages: request.messages.map(withoutImages) };

@@ -75,6 +75,9 @@ export type Provider = {
   describe(id: string, signal: AbortSignal): Promise<ModelTraits>;
   /** The models on offer, best first. Also proves that the key works. */
   list(signal: AbortSignal): Promise<string[]>;
+  /** The embedding models on offer, where the provider can tell them from the others. */
+  listEmbedders?(signal: AbortSignal): Promise<string[]>;
+  embed?(id: string, texts: string[], signal: AbortSignal): Promise<{ vectors?: number[][]; tokens?: number }>;
   complete(model: Model, request: ModelRequest, listener: StreamListener): Promise<Reply>;
 };
 

@@ -15,6 +15,8 @@ export const settingsSchema = z.strictObject({
   tiers: z.optional(
     z.strictObject({ small: z.optional(z.string()), medium: z.optional(z.string()), large: z.optional(z.string()) }),
   ),
+  /** The model that the similar cache compares with, as `provider/id`. */
+  embeddings: z.optional(z.string()),
   permissions: z.optional(z.enum(permissionModes)),
   budget: z.optional(z.partial(z.strictObject({ job: usd, thread: usd, month: usd, pictures: usd, clips: usd }))),
   /** Caps that were raised for one thread or one month. */

@@ -1,20 +1,34 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createWriteStream, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import envPaths from 'env-paths';
 import { execa } from 'execa';
 
-const model = 'HuggingFaceTB/SmolLM2-135M-Instruct';
-const modelFiles = [
+const files = [
   'config.json',
   'tokenizer.json',
   'tokenizer_config.json',
   'special_tokens_map.json',
   'model.safetensors',
 ];
+const chatModel = { model: 'HuggingFaceTB/SmolLM2-135M-Instruct', files };
+const embeddingModel = {
+  model: 'sentence-transformers/all-MiniLM-L6-v2',
+  files: [...files, 'modules.json', '1_Pooling/config.json'],
+};
 
 const chatTemplate = `{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -40,8 +54,8 @@ export function parrotTemplate(words) {
 /** Why the live tests cannot run here. */
 export class Unavailable extends Error {}
 
-/** A real Ollama server on a free loopback port, with a home and a models folder of its own. */
-export async function startOllama() {
+/** A real Ollama server on a free loopback port, with a home of its own and one model: `smol`, or `all-minilm`. */
+export async function startOllama({ embeddings = false } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'weft-ollama-'));
   const host = `127.0.0.1:${await freePort()}`;
   const env = {
@@ -72,7 +86,8 @@ export async function startOllama() {
     };
     // The compatible endpoints override the temperature, but not top_k. Several threads crawl on a busy machine.
     const settings = ['PARAMETER stop <|im_end|>', 'PARAMETER top_k 1', 'PARAMETER num_thread 1'];
-    await create('smol', [`FROM ${await download()}`, `TEMPLATE """${chatTemplate}"""`, ...settings]);
+    if (embeddings) await importEmbedder(`http://${host}`);
+    else await create('smol', [`FROM ${await download(chatModel)}`, `TEMPLATE """${chatTemplate}"""`, ...settings]);
     return {
       url: `http://${host}`,
       stop,
@@ -86,11 +101,30 @@ export async function startOllama() {
   }
 }
 
-async function download() {
+/** Through the API, since `ollama create` leaves out the subfolder that says how to pool. */
+async function importEmbedder(url) {
+  const folder = await download(embeddingModel);
+  async function post(path, body) {
+    const response = await fetch(`${url}/api/${path}`, { method: 'POST', body });
+    if (!response.ok) throw new Error(await response.text());
+  }
+  const digests = {};
+  for (const name of embeddingModel.files) {
+    const bytes = readFileSync(join(folder, name));
+    digests[name] = `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
+    await post(`blobs/${digests[name]}`, bytes);
+  }
+  await post(
+    'create',
+    JSON.stringify({ model: 'all-minilm', files: digests, parameters: { num_thread: 1 }, stream: false }),
+  );
+}
+
+async function download({ model, files }) {
   const folder = join(process.env.WEFT_LIVE_CACHE ?? envPaths('weft-live-tests').cache, model);
-  mkdirSync(folder, { recursive: true });
-  for (const name of modelFiles.filter((each) => !existsSync(join(folder, each)))) {
+  for (const name of files.filter((each) => !existsSync(join(folder, each)))) {
     const partial = join(folder, `${name}.part`);
+    mkdirSync(dirname(partial), { recursive: true });
     try {
       const response = await fetch(`https://huggingface.co/${model}/resolve/main/${name}`);
       if (!response.ok) throw new Error(`HTTP ${response.status}`);

@@ -31,6 +31,7 @@ export const agentShape = {
   model: z.optional(modelSchema),
   effort: z.optional(z.enum(efforts)),
   fast: z.optional(z.boolean()),
+  cache: z.optional(z.enum(['exact', 'similar', 'none'])),
   tools: z.optional(listOf(z.string())),
   turns: z.optional(z.int().check(z.gte(1), z.lte(1000))),
   output: z.optional(jsonSchema),
@@ -43,7 +44,7 @@ export const defaultTools = ['read', 'search', 'ask_user'];
 export const roleOf = ({ role }: AgentFields, roles: Roles): Role | undefined =>
   role === undefined ? undefined : roles.get(role);
 export const toolNamesOf = (fields: AgentFields, roles: Roles): string[] =>
-  fields.tools ?? roleOf(fields, roles)?.tools ?? defaultTools;
+  fields.tools ?? roleOf(fields, roles)?.tools ?? (fields.cache === 'similar' ? [] : defaultTools);
 
 /** A model that the step names is never replaced. Otherwise the run's choice comes first. */
 export function modelOf(

@@ -5,6 +5,7 @@ import type { StepKind } from '../step-kind.ts';
 import { agentShape, checkAgent, defaultTools, modelOf, toolNamesOf } from './agent-fields.ts';
 import { resultOfChildren } from './children.ts';
 import type { AgentKit, PromptFields } from './prompt.ts';
+import { checkCache } from './step-cache.ts';
 
 const branchSchema = z.strictObject({
   name: nameSchema,
@@ -79,7 +80,10 @@ export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
               reason: `gives the branch "${name}" the tool "${writer}", but branches cannot write. Use separate steps`,
             },
           ];
-        return checkAgent(fields.branches[index] ?? {}, vocabulary, path);
+        return [
+          ...checkAgent(fields.branches[index] ?? {}, vocabulary, path),
+          ...checkCache(agent, vocabulary.roles, path),
+        ];
       });
       return [...checkAgent(fields, vocabulary), ...problems];
     },

@@ -9,6 +9,7 @@ import type { StepKind } from '../step-kind.ts';
 import { agentShape, checkAgent, modelOf } from './agent-fields.ts';
 import { resultOfChildren } from './children.ts';
 import type { AgentKit } from './prompt.ts';
+import { checkCache } from './step-cache.ts';
 
 const source = z.pipe(
   z.pipe(
@@ -31,7 +32,7 @@ export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
       { path: ['each'], text: `{{ ${each} }}` },
       { path: ['prompt'], text: prompt },
     ],
-    check: ({ fields }, vocabulary) => checkAgent(fields, vocabulary),
+    check: ({ fields }, vocabulary) => [...checkAgent(fields, vocabulary), ...checkCache(fields, vocabulary.roles)],
     models: (fields, workflow, options, workspace) => [modelOf(fields, workflow, options, outfitFor(workspace).roles)],
 
     prepare: ({ fields: { each, ...fields }, writes, optional }, { scope, runChildren }) => ({

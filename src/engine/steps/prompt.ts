@@ -12,6 +12,7 @@ import type { PreparedStep, StepKind, StepResult } from '../step-kind.ts';
 import { agentShape, checkAgent, defaultTools, modelOf, roleOf, toolNamesOf } from './agent-fields.ts';
 import { takeUpHistory } from './agent-history.ts';
 import { withHelpers } from './helper.ts';
+import { cachePolicyOf, checkCache, labelled } from './step-cache.ts';
 import { composeRequest } from './step-request.ts';
 
 export type AgentKit = AgentServices & {
@@ -31,7 +32,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
     key: 'prompt',
     schema,
     templates: ({ prompt }) => [{ path: ['prompt'], text: prompt }],
-    check: ({ fields }, vocabulary) => checkAgent(fields, vocabulary),
+    check: ({ fields }, vocabulary) => [...checkAgent(fields, vocabulary), ...checkCache(fields, vocabulary.roles)],
     outputFields: ({ output }) => output?.properties && Object.keys(output.properties),
     claimsWorkspace(fields, workspace) {
       const { roles, tools } = outfitFor(workspace);
@@ -65,7 +66,9 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
 
       return {
         // A helper is reused only as part of its parent, which answers for what it read.
-        content: scope.helper ? undefined : [model.name, effort, system, request.text, request.images, named],
+        content: scope.helper
+          ? undefined
+          : [model.name, effort, system, request.text, request.images, named, fields.cache],
         async run(): Promise<StepResult> {
           const history = takeUpHistory(context, [], request, prompts);
           const task = {
@@ -78,6 +81,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             turns: fields.turns ?? role?.turns,
             maxOutputTokens: role?.maxOutputTokens,
             object,
+            cache: cachePolicyOf(fields, context, request.text, object),
           };
           const outcome = await runAgent({ ...task, agent: role?.name }, context, kit);
           if ('failure' in outcome) return { status: 'failed', note: outcome.failure };
@@ -85,9 +89,9 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
           const failure = gaveUp(answer) ?? editsRefused(context.state.progress?.transcript ?? [], kit.tools);
           if (failure) return { status: 'failed', output: answer, note: failure };
           const read = shape && (await readStructured(answer, shape));
-          return read && 'value' in read
-            ? { status: 'done', output: read.value }
-            : { status: 'done', output: answer.trim(), note: headline(answer) };
+          const value =
+            read && 'value' in read ? { output: read.value } : { output: answer.trim(), note: headline(answer) };
+          return labelled({ status: 'done', ...value }, context.state);
         },
       };
     },

@@ -1,4 +1,4 @@
-import { type ChatRequest, Ollama, type Message as OllamaMessage, type Tool } from 'ollama/browser';
+import { type ChatRequest, type ModelResponse, Ollama, type Message as OllamaMessage, type Tool } from 'ollama/browser';
 import { noUsage } from '../../budget/prices.ts';
 import { estimateTokens } from '../../text/amounts.ts';
 import type { Connection } from '../connections.ts';
@@ -19,6 +19,8 @@ import { classify, endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 
 const smallestWindow = 8192;
+
+const embeds = ({ name, details }: ModelResponse) => /embed|bert|minilm/i.test(`${name} ${details?.family}`);
 
 export function createProvider(connection: Connection, fetch: Fetch): Provider {
   /** Changing the window reloads the model, so for each model it only grows, and by doubling. */
@@ -43,7 +45,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     async list(signal) {
       const client = clientFor(signal);
       const { models } = await client.list();
-      const chatModels = models.filter(({ name, details }) => !/embed|bert|minilm/i.test(`${name} ${details?.family}`));
+      const chatModels = models.filter((model) => !embeds(model));
       const ranked = await Promise.all(
         chatModels.map(async ({ name, size }) => {
           const shown = await client.show({ model: name }).catch(() => undefined);
@@ -53,6 +55,17 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
         }),
       );
       return ranked.sort((one, other) => other.rank - one.rank || other.size - one.size).map(({ name }) => name);
+    },
+
+    async listEmbedders(signal) {
+      const { models } = await clientFor(signal).list();
+      return models.filter((model) => embeds(model) && !('remote_host' in model)).map(({ name }) => name);
+    },
+
+    async embed(model, input, signal) {
+      // By default it drops the end of a long text, and with it whatever tells two texts apart.
+      const { embeddings, prompt_eval_count } = await clientFor(signal).embed({ model, input, truncate: false });
+      return { vectors: embeddings, tokens: prompt_eval_count };
     },
 
     async describe(id, signal) {

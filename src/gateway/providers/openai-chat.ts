@@ -12,7 +12,7 @@ import {
 } from '../protocol.ts';
 import { endedEarly, ProviderError } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
-import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
+import { dataUrl, embedWith, listModels, openAiClient, splitUsage } from './openai-client.ts';
 
 type Delta = ChatCompletionChunk.Choice.Delta & {
   reasoning_content?: string;
@@ -29,6 +29,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   const client = openAiClient(connection, fetch);
   return {
     list: async (signal) => (await listModels(client, signal)).filter((id) => !/embed/i.test(id)),
+    embed: embedWith(client),
 
     async describe() {
       const window = connection.window ?? 128_000;

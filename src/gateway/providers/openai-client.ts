@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
-import type { Image } from '../protocol.ts';
+import type { Image, Provider } from '../protocol.ts';
 import type { Fetch } from '../transport.ts';
 
 export function openAiClient(connection: Connection, fetch: Fetch): OpenAI {
@@ -21,6 +21,14 @@ export function openAiClient(connection: Connection, fetch: Fetch): OpenAI {
 
 export async function listModels(client: OpenAI, signal: AbortSignal): Promise<string[]> {
   return (await client.models.list({ signal })).data.map((model) => model.id);
+}
+
+export function embedWith(client: OpenAI): Provider['embed'] {
+  return async (model, input, signal) => {
+    // The SDK would ask for base64, which compatible servers often lack.
+    const { data, usage } = await client.embeddings.create({ model, input, encoding_format: 'float' }, { signal });
+    return { vectors: data.map(({ embedding }) => embedding), tokens: usage?.prompt_tokens };
+  };
 }
 
 /** Both protocols count cached tokens inside the prompt's total. Counts that are missing or zero are no report at all. */

@@ -19,7 +19,7 @@ import {
 } from '../protocol.ts';
 import { endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
-import { dataUrl, listModels, openAiClient, splitUsage } from './openai-client.ts';
+import { dataUrl, embedWith, listModels, openAiClient, splitUsage } from './openai-client.ts';
 
 /** These charge for a cache write, and by themselves write only the whole prompt. Older ones keep any prefix for free. */
 const takesBreakpoints = ({ id }: Model) => /^gpt-(5\.[6-9]|[6-9])/.test(id);
@@ -28,6 +28,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   const client = openAiClient(connection, fetch);
   return {
     list: (signal) => listModels(client, signal),
+    embed: embedWith(client),
 
     async describe(id) {
       const reasons = /^(gpt-[5-9]|o\d)/.test(id) && !id.includes('-chat');

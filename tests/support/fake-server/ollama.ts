@@ -2,7 +2,7 @@ import { demand, demandPairs, Rejection, split, tokens } from './wire.ts';
 
 const line = (value) => `${JSON.stringify(value)}\n`;
 
-function modelNamed(name, fake) {
+export function modelNamed(name, fake) {
   const model = fake.ollamaModels.find((each) => each.name === name);
   if (!model) throw new Rejection(404, `model '${name}' not found`, {});
   return model;

@@ -10,7 +10,7 @@ export const responses = {
   /** Its first event comes before the prompt has been read. */
   beginsAt: 1,
   contentType: 'text/event-stream',
-  serves: (path) => path === '/v1/responses' || path === '/v1/models',
+  serves: (path) => path === '/v1/responses' || path === '/v1/models' || path === '/v1/embeddings',
   error: openAiError,
   lookUp: (path) => (path === '/v1/models' ? openAiModels : undefined),
 

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
+import { embeddings } from './embeddings.ts';
 import { ollama } from './ollama.ts';
 import { createPromptCache } from './prompt-cache.ts';
 import { responses } from './responses.ts';
@@ -43,6 +44,10 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     overflows: 0,
     signed: new Map(),
     cache: createPromptCache(),
+    /** Plays the embedding model: a text's vector. */
+    embed: options.embed ?? (() => [1, 0]),
+    /** Every request for embeddings, with its `tokens`. */
+    embedded: [],
     url: '',
     close() {
       server.closeAllConnections();
@@ -110,7 +115,7 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
       const key = incoming.headers['x-api-key'] ?? incoming.headers.authorization?.replace('Bearer ', '');
       if ((protocol.needsKey || options.keyed) && key !== dummyKey) throw new Rejection(401, `invalid key: ${key}`, {});
       const body = incoming.method === 'POST' ? await json(incoming) : {};
-      const answer = protocol.lookUp(pathname, body, fake);
+      const answer = embeddings(pathname, body, fake) ?? protocol.lookUp(pathname, body, fake);
       if (answer) send(200, answer);
       else await handle(protocol, incoming, outgoing, body);
     } catch (error) {
