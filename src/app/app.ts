@@ -36,6 +36,7 @@ import { childEnvironment } from '../tools/child-environment.ts';
 import { edit } from '../tools/edit.ts';
 import { openServers, type Servers } from '../tools/mcp/servers.ts';
 import { read } from '../tools/read.ts';
+import { createSandbox } from '../tools/sandbox/sandbox.ts';
 import { search } from '../tools/search.ts';
 import { shell } from '../tools/shell.ts';
 import { openToolbox } from '../tools/toolbox.ts';
@@ -118,6 +119,7 @@ export function createApp({ root, workspace: given, env, patience }: AppSetup): 
     tools,
     kinds: byKey([...kinds.values(), turnKind(kit, threads)]),
     snapshots: createSnapshots(home),
+    sandbox: createSandbox(home, env),
     childEnv: () =>
       childEnvironment(
         env,

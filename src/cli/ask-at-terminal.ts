@@ -42,9 +42,16 @@ async function ask({ request }: Wait, signal: AbortSignal, { aside, width, aside
   if ('preview' in request && request.preview) aside(renderPreview(request.preview, width, asideTheme).join('\n'));
   if (request.kind === 'question' && request.choices) aside(printable(request.choices.join(' / ')));
   const grant = request.kind === 'approval' && !request.standing ? request.grant : undefined;
+  const auto = request.kind === 'approval' ? request.auto : undefined;
+  const choices = [
+    'y',
+    'n',
+    grant && `a (always allow ${grant.label})`,
+    auto && `r (allow ${auto.label} for this run)`,
+  ];
   const prompts = {
     question: 'Your answer: ',
-    approval: `Allow it? y, n${grant ? `, a (always allow ${grant.label})` : ''}, or say what to do instead: `,
+    approval: `Allow it? ${choices.filter(Boolean).join(', ')}, or say what to do instead: `,
     uncertain: 'Do it again? y or n: ',
     budget: `Raise it to ${request.kind === 'budget' && formatAmount(request.cap, request.suggestedUsd)}? y or n: `,
   };
@@ -53,5 +60,6 @@ async function ask({ request }: Wait, signal: AbortSignal, { aside, width, aside
   if (request.kind === 'question') return { type: 'answer', text };
   if (/^y(es)?$/i.test(text)) return { type: 'approve' };
   if (grant && /^a(lways)?$/i.test(text)) return { type: 'approve', always: true };
+  if (auto && /^r(un)?$/i.test(text)) return { type: 'approve', auto: true };
   return { type: 'reject', feedback: /^no?$/i.test(text) ? undefined : text };
 }

@@ -1,8 +1,7 @@
 import { noModelAdvice } from '../gateway/directory.ts';
 import { tiers } from '../gateway/model-name.ts';
-import type { PermissionMode } from '../store/settings.ts';
 import { type Command, report, table } from './command.ts';
-import { readMode, readModel } from './run-options.ts';
+import { readModel } from './run-options.ts';
 
 export const model: Command = {
   name: 'model',
@@ -38,32 +37,5 @@ export const model: Command = {
       ? table(rows.map(([label, name]) => [label, name ?? '']))
       : `No model provider is connected. ${noModelAdvice}`;
     return report(text, Object.fromEntries(rows));
-  },
-};
-
-export const modeSummaries: Record<PermissionMode, string> = {
-  ask: 'reading is free; edits and commands ask',
-  auto: 'edits inside this folder go ahead',
-  'read-only': 'nothing is changed',
-  all: 'nothing asks',
-};
-
-export const permissions: Command = {
-  name: 'permissions',
-  aliases: ['approvals'],
-  summary: 'Show or set what needs your approval',
-  args: ['[mode]'],
-  complete: (given) =>
-    given.length === 0 ? Object.entries(modeSummaries).map(([value, summary]) => ({ value, summary })) : [],
-  async run({ args: [typed] }, { app, chat }) {
-    const mode = typed ? readMode(typed) : (chat?.options.permissions ?? app.settings.read().permissions ?? 'ask');
-    // A mode chosen in the chat ends with it, so that `all` is never left on by accident.
-    if (typed && chat) chat.options.permissions = mode;
-    else if (typed) await app.settings.update((settings) => Object.assign(settings, { permissions: mode }));
-    const here = typed && !chat ? app.settings.read().permissions : mode;
-    const tighter = here === mode ? '' : ` This folder's settings keep it at ${here} here.`;
-    return report(`Permissions${chat ? ' in this chat' : ''}: ${mode} (${modeSummaries[mode]}).${tighter}`, {
-      permissions: mode,
-    });
   },
 };

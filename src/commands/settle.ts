@@ -31,9 +31,18 @@ export const approve: Command = {
   name: 'approve',
   summary: 'Approve what a run waits for',
   args: ['[run]'],
-  options: [{ name: 'always', summary: 'and the like of it for the rest of the run' }, ...options],
+  options: [
+    { name: 'always', summary: 'and the like of it for the rest of the run' },
+    { name: 'auto', summary: 'and allow edits here and sandboxed commands for this run' },
+    ...options,
+  ],
   complete: completeRun,
-  run: (input, context) => settle({ type: 'approve', ...(input.options.always && { always: true }) }, input, context),
+  run: (input, context) =>
+    settle(
+      { type: 'approve', ...(input.options.always && { always: true }), ...(input.options.auto && { auto: true }) },
+      input,
+      context,
+    ),
 };
 
 export const reject: Command = {

@@ -1,3 +1,4 @@
+import type { Sandbox } from '../tools/sandbox/sandbox.ts';
 import type { Entry } from '../agent/history.ts';
 import type { Ledger } from '../budget/ledger.ts';
 import type { Snapshots } from '../repo/snapshot.ts';
@@ -20,6 +21,7 @@ export type Engine = {
   kinds: StepKinds;
   tools: Tools;
   snapshots: Snapshots;
+  sandbox: Sandbox;
   childEnv(): Environment;
 };
 
@@ -36,6 +38,8 @@ export type LiveRun = {
   steering: Entry[];
   /** Set while the run is being handed to another process: nothing new starts. */
   leaving: boolean;
+  /** Someone is there to answer a wait. */
+  attended: boolean;
   /** Writes the event to the journal, then folds it into the state, then tells whoever listens. */
   emit(event: RunEventBody): void;
   show(event: TextEvent): void;

@@ -115,7 +115,6 @@ function drive(
 ): OwnedRun {
   const { id, workflow, inputs, previous } = state.header;
   const listeners = new Set<RunListener>();
-  let attended = false;
   let over = false;
   let idleCheck: NodeJS.Immediate | undefined;
   let fault: unknown;
@@ -146,7 +145,7 @@ function drive(
     if (idleCheck) return;
     idleCheck = setImmediate(() => {
       idleCheck = undefined;
-      if (!over && run.root.idle && (run.leaving || (!attended && state.waits.size > 0))) halt('parked');
+      if (!over && run.root.idle && (run.leaving || (!run.attended && state.waits.size > 0))) halt('parked');
     });
   }
 
@@ -159,6 +158,7 @@ function drive(
     reusable: new Map(),
     steering: [],
     leaving: false,
+    attended: false,
     emit,
     show,
     crash(error) {
@@ -230,7 +230,7 @@ function drive(
     configure: (options) => whileOwned(() => configure(run, options)),
     steering: run.steering,
     setAttended(value) {
-      attended = value;
+      run.attended = value;
       if (state.since !== undefined) parkIfIdle();
     },
     leave() {

@@ -2,6 +2,8 @@ import type { Entry } from '../agent/history.ts';
 import type { Caller } from '../gateway/call.ts';
 import { realPath } from '../repo/paths.ts';
 import type { Actor } from '../tools/act.ts';
+import { compileRules } from '../tools/rules.ts';
+import { userHomeOf } from '../tools/sandbox/layout.ts';
 import type { Answer, WaitRequest } from '../tools/wait.ts';
 import type { Execution } from './execution.ts';
 import type { LiveRun } from './live-run.ts';
@@ -49,10 +51,12 @@ export function createStepContext({
       return engine.childEnv();
     },
     snapshots: engine.snapshots,
+    sandbox: engine.sandbox,
     policy: () => ({
       mode: scope.readOnly ? 'read-only' : run.state.options.permissions,
       workspace,
       guarded: [engine.home.config, engine.home.data].map((folder) => realPath(workspace, folder)),
+      rules: compileRules(engine.settings.read(workspace).rules, workspace, () => userHomeOf(engine.childEnv())),
       grants: run.state.grants,
       claims: bounds,
     }),
@@ -75,6 +79,8 @@ export function createStepContext({
       return caller;
     },
     emit,
+    settings: engine.settings,
+    isAttended: () => run.attended,
     note: (note) => emit({ type: 'step.noted', path, note }),
     record: (entry) => emit({ type: 'step.said', path, entry }),
     turn: () => String(progressOf(state).transcript.findLastIndex(({ role }) => role === 'assistant')),

@@ -2,6 +2,7 @@ import type { AgentHost } from '../agent/run-agent.ts';
 import type { Values } from '../workflows/template.ts';
 import type { Step, StepSyntax, Workflow } from '../workflows/workflow.ts';
 import type { RunEventBody, RunOptions, StepOutcome } from './events.ts';
+import type { Engine } from './live-run.ts';
 import type { RunState, StepState } from './run-state.ts';
 
 /**
@@ -38,6 +39,8 @@ export type StepContext = AgentHost & {
   scope: Scope;
   emit(event: RunEventBody): void;
   note(text: string): void;
+  settings: Engine['settings'];
+  isAttended(): boolean;
   /** Waits for something outside the step, holding no slot and with its clock stopped. */
   idly<T>(promise: Promise<T>): Promise<T>;
   /** Runs steps below this one, on the same engine. Those finished before a resume are not run again. */

@@ -46,11 +46,15 @@ export function createWaits(state: RunState, emit: (event: RunEventBody) => void
       if (!request || !fits(request, answer)) return;
       if (request.kind === 'budget' && request.cap === 'job' && answer.type !== 'reject')
         emit({ type: 'run.configured', options: { budgetUsd: amountOf(request, answer) } });
+      const toAuto = answer.type === 'approve' && answer.auto && state.options.permissions === 'ask';
+      if (toAuto) emit({ type: 'run.configured', options: { permissions: 'auto' } });
       settleOne(id, answer);
       // One decision serves every step that waits for the same thing.
       for (const other of [...state.waits.values()]) {
         const granted =
-          other.request.kind === 'approval' && other.request.grant && state.grants.has(other.request.grant.rule);
+          other.request.kind === 'approval' &&
+          ((toAuto && other.request.auto?.covers) ||
+            (other.request.grant && state.grants.has(other.request.grant.rule)));
         if (granted) settleOne(other.id, { type: 'approve' });
         else if (request.kind === 'budget' && other.request.kind === 'budget' && other.request.cap === request.cap)
           settleOne(
@@ -85,5 +89,7 @@ export function howToSettle(run: string, request: WaitRequest): string {
   if (request.kind === 'question') return `weft answer ${run} TEXT`;
   if (request.kind === 'budget')
     return `weft approve ${run} (raises it to ${formatAmount(request.cap, request.suggestedUsd)}), or weft answer ${run} AMOUNT`;
-  return `weft approve ${run}, or weft reject ${run}`;
+  const auto =
+    request.kind === 'approval' && request.auto ? ` (add --auto to allow ${request.auto.label} for this run)` : '';
+  return `weft approve ${run}${auto}, or weft reject ${run}`;
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { UserError } from '../text/user-error.ts';
 
@@ -5,7 +6,11 @@ const maxNewFiles = 200;
 
 async function open(workspace: string): Promise<SimpleGit> {
   const { simpleGit } = await import('simple-git');
-  return simpleGit(workspace, { config: ['core.quotePath=false'] });
+  // A repository's configuration can name a program for git to run, and this git is outside the sandbox.
+  return simpleGit(workspace, {
+    config: ['core.quotePath=false', 'core.fsmonitor=false'],
+    unsafe: { allowUnsafeFsMonitor: true },
+  });
 }
 
 /** Nothing outside a repository, or without git. */
@@ -33,4 +38,19 @@ export async function uncommittedDiff(workspace: string): Promise<string> {
   );
   const rest = fresh.length > maxNewFiles ? `diff --git and ${fresh.length - maxNewFiles} more new files\n` : '';
   return [changed, ...added, rest].join('');
+}
+
+/** Those of these absolute paths that git tracks. None outside a repository, or without git. */
+export async function trackedAmong(workspace: string, paths: string[]): Promise<string[]> {
+  try {
+    const listed = await (await open(workspace)).raw(
+      'ls-files',
+      '-z',
+      '--',
+      ...paths.map((path) => `:(literal)${path}`),
+    );
+    return listed.split('\0').flatMap((name) => (name ? join(workspace, name) : []));
+  } catch {
+    return [];
+  }
 }

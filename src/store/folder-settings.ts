@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
 import { UserError } from '../text/user-error.ts';
 import { type Document, openDocument } from './document.ts';
+import { rulesSchema } from './rules.ts';
 import { type PermissionMode, type Settings, settingsSchema } from './settings.ts';
 import type { Trust } from './trust.ts';
 
 const { model, permissions, budget } = settingsSchema.shape;
-const rules = z.optional(z.array(z.string()));
-const ruleShape = { ask: rules, deny: rules };
+const ruleShape = { ask: rulesSchema.shape.ask, deny: rulesSchema.shape.deny };
 const shape = { model, permissions, budget, rules: z.optional(z.looseObject(ruleShape)) };
 const schema = z.looseObject(shape);
 export type FolderSettings = z.infer<typeof schema>;
@@ -50,6 +50,8 @@ export function layerSettings(
       if (amount <= (settings.budget?.[cap] ?? baseline.caps[cap]))
         settings.budget = { ...settings.budget, [cap]: amount };
     }
+    settings.rules.ask.push(...(own.rules?.ask ?? []));
+    settings.rules.deny.push(...(own.rules?.deny ?? []));
     if (own.model && baseline.mayUse(own.model, settings)) settings.model = own.model;
     return settings;
   }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Document, openDocument } from './document.ts';
 import type { Home } from './home.ts';
+import { rulesSchema, widerReaches } from './rules.ts';
 
 export const permissionModes = ['ask', 'auto', 'read-only', 'all'] as const;
 export type PermissionMode = (typeof permissionModes)[number];
@@ -18,6 +19,9 @@ export const settingsSchema = z.strictObject({
   /** The model that the similar cache compares with, as `provider/id`. */
   embeddings: z.optional(z.string()),
   permissions: z.optional(z.enum(permissionModes)),
+  rules: z._default(rulesSchema, () => ({ allow: [], ask: [], deny: [] })),
+  /** By folder, what its checks may reach beyond the sandbox. */
+  checkAccess: table(z.enum(widerReaches)),
   budget: z.optional(z.partial(z.strictObject({ job: usd, thread: usd, month: usd, pictures: usd, clips: usd }))),
   /** Caps that were raised for one thread or one month. */
   raised: table(usd),

@@ -3,12 +3,11 @@ import type { FileChanges } from '../repo/snapshot.ts';
 import { digest } from '../text/digest.ts';
 import { messageOf } from '../text/user-error.ts';
 import { decide, type Policy } from './gate.ts';
-import type { Action, Observation, Tool, ToolContext, ToolResult } from './tool.ts';
-import { type Answer, Declined, type WaitRequest } from './wait.ts';
+import type { Access, Action, Observation, Tool, ToolContext, ToolResult } from './tool.ts';
+import { type Answer, type AutoOffer, Declined, type WaitRequest } from './wait.ts';
 
 /** What acting needs from the step that does it. A `key` names one action, and is the same again after a resume. */
 export type Actor = Omit<ToolContext, 'ask' | 'mayRead' | 'call'> & {
-  policy(): Policy;
   wait(key: string, request: WaitRequest): Promise<Answer>;
   /** Records that an effect is about to happen. */
   intend(key: string, changes?: FileChanges): void;
@@ -36,7 +35,8 @@ export class LeftUncertain extends Refused {
 /** Passes an action through the gate, asks where it must, and performs it at most once. */
 export async function act<Result>(key: string, action: Action<Result>, actor: Actor): Promise<Result> {
   const { access, title, preview } = action;
-  const decision = decide(access, actor.policy());
+  const policy = actor.policy();
+  const decision = decide(access, policy);
   if (decision.verdict === 'deny') throw new Refused(`${title} is not allowed: ${decision.why}.`);
 
   const mayHappenTwice = action.repeatable || action.changes || access.effect === 'none' || access.effect === 'read';
@@ -47,8 +47,16 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
     if (answer.type !== 'approve') throw new LeftUncertain();
   } else if (decision.verdict === 'ask') {
     const reason = decision.why ? `${title} (${decision.why})` : title;
+    const auto = offerOfAuto(access, policy, actor);
+    const request = {
+      kind: 'approval',
+      reason,
+      preview,
+      grant: decision.grant,
+      standing: action.standing,
+      auto,
+    } as const;
     // An approval holds only for what was shown.
-    const request = { kind: 'approval', reason, preview, grant: decision.grant, standing: action.standing } as const;
     const answer = await actor.wait(`${key} ${digest([access, preview])}`, request);
     if (answer.type === 'reject' && answer.feedback)
       throw new Refused(`The user rejected this and said: ${answer.feedback}`, true);
@@ -69,6 +77,14 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
   }
 }
 
+function offerOfAuto(access: Access, policy: Policy, { sandbox, workspace }: Actor): AutoOffer | undefined {
+  if (policy.mode !== 'ask') return undefined;
+  return {
+    label: sandbox.works(workspace) ? 'edits here and sandboxed commands' : 'edits here',
+    covers: decide(access, { ...policy, mode: 'auto' }).verdict === 'allow',
+  };
+}
+
 export function toolContext(key: string, actor: Actor): ToolContext {
   let policy: Policy | undefined;
   return {
@@ -76,9 +92,11 @@ export function toolContext(key: string, actor: Actor): ToolContext {
     signal: actor.signal,
     env: actor.env,
     snapshots: actor.snapshots,
+    sandbox: actor.sandbox,
+    policy: actor.policy,
     mayRead(path, root) {
       policy ??= actor.policy();
-      return path === root || decide({ effect: 'read', path }, { ...policy, workspace: root }).verdict === 'allow';
+      return path === root || decide({ effect: 'read', path, within: root }, policy).verdict === 'allow';
     },
     call: key,
     async ask(reason, choices) {

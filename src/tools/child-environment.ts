@@ -15,6 +15,9 @@ export function childEnvironment(env: Environment, otherKeyVariables: string[]):
     ...env,
     GIT_TERMINAL_PROMPT: '0',
     GIT_EDITOR: 'true',
+    // With these, `cd` and `*` would not mean what the gate took them to.
+    CDPATH: undefined,
+    BASHOPTS: undefined,
     // Python trusts cached bytecode after an edit that keeps the file's size and falls within the same second.
     PYTHONDONTWRITEBYTECODE: '1',
   };

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../store/home.ts';
 import { clip, joinEnds } from '../text/clip.ts';
 import { UserError } from '../text/user-error.ts';
 import type { ToolContext } from './tool.ts';
@@ -11,6 +12,10 @@ export type Command = {
   /** Set as the shell variables `weft_1`, `weft_2` and so on, which keeps them out of the script's syntax. */
   values?: string[];
   cwd?: string;
+  /** Changes to the environment. */
+  env?: Environment;
+  /** A program and its arguments, through which bash is started. */
+  prefix?: string[];
   timeoutMs?: number;
   /** Of each kind of output; the middle of anything longer is left out. */
   maxLength: number;
@@ -36,16 +41,17 @@ const lifeline = '{ trap "" TERM; read -r; kill -9 0; } <&0 >/dev/null 2>&1 & di
 
 /** Runs a bash script in a process group of its own. Nothing in that group outlives the script. */
 export async function runCommand(command: Command, { workspace, env, signal }: CommandContext): Promise<CommandResult> {
-  const { script, values = [], cwd = '.', timeoutMs, maxLength } = command;
+  const { script, values = [], cwd = '.', prefix = [], timeoutMs, maxLength } = command;
   if ([script, ...values].some((text) => text.includes('\0')))
     throw new UserError('A command cannot take text that holds a NUL character.');
   const { execa } = await import('execa');
   signal.throwIfAborted();
   const readValues = values.map((_, index) => `IFS= LC_ALL=C read -r -d '' weft_${index + 1}; `).join('');
   // Bash reads .bashrc when its input is a socket, taking it for a remote shell.
-  const child = execa('bash', ['--norc', '-c', readValues + lifeline + script], {
+  const [program = '', ...args] = [...prefix, 'bash', '--norc', '-c', readValues + lifeline + script];
+  const child = execa(program, args, {
     cwd: resolve(workspace, cwd),
-    env,
+    env: { ...env, ...command.env },
     extendEnv: false,
     detached: true,
     buffer: false,

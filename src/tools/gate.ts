@@ -1,7 +1,10 @@
-import { basename, sep } from 'node:path';
+import { sep } from 'node:path';
 import { contains, shownPath } from '../repo/paths.ts';
 import type { PermissionMode } from '../store/settings.ts';
-import type { Access } from './tool.ts';
+import { findRule, type Rule, type Subject } from './rules.ts';
+import { isSecret } from './secrets.ts';
+import { onlyReads, type Part } from './shell-syntax/findings.ts';
+import type { Access, CommandAccess } from './tool.ts';
 import type { Grant } from './wait.ts';
 
 export type Policy = {
@@ -9,6 +12,7 @@ export type Policy = {
   workspace: string;
   /** Weft's own settings and data. */
   guarded: string[];
+  rules: Rule[];
   /** What the user has already allowed for good. */
   grants: ReadonlySet<string>;
   /** The paths that the step has claimed, where it named them. */
@@ -19,12 +23,8 @@ export type Decision =
   { verdict: 'allow' } | { verdict: 'ask'; why?: string; grant?: Grant } | { verdict: 'deny'; why: string };
 
 const allow: Decision = { verdict: 'allow' };
-const secretName =
-  /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i;
-const secretFolder = /^\.(ssh|aws|gnupg|kube|docker)$/i;
-
-const isSecret = (path: string) =>
-  secretName.test(basename(path)) || path.split(sep).some((part) => secretFolder.test(part));
+const readOnly: Decision = { verdict: 'deny', why: 'permissions are read-only' };
+const ask = (why: string): Decision => ({ verdict: 'ask', why });
 
 /** The one place that decides whether anything may happen. */
 export function decide(access: Access, policy: Policy): Decision {
@@ -32,53 +32,130 @@ export function decide(access: Access, policy: Policy): Decision {
     case 'none':
       return allow;
     case 'read':
-      return decideRead(access.path, policy);
+      return decideRead(access.path, policy, access.within);
     case 'write':
       return decideWrite(access.path, policy);
     case 'execute':
-      return decideCommand(access.command, policy);
+      return decideCommand(access, policy);
     case 'external':
-      return access.readOnly ? allow : decideExternal(access.tool, policy);
+      return decideExternal(access.tool, access.readOnly, policy);
   }
 }
 
-function decideRead(path: string, { mode, workspace, guarded }: Policy): Decision {
-  if (mode === 'all') return allow;
-  if (isSecret(path) || guarded.some((folder) => contains(folder, path) && !contains(folder, workspace)))
-    return { verdict: 'ask', why: 'it may hold secrets' };
-  return contains(workspace, path) ? allow : { verdict: 'ask', why: 'it is outside this folder' };
+/** Why a file is not one of the project's ordinary ones, which are all that `auto` and the sandbox let be changed. */
+export function whyProtected(path: string, policy: Policy): string | undefined {
+  if (!contains(policy.workspace, path)) return 'is outside this folder';
+  // The diff of an edit shows the lines around it.
+  if (isSecret(path)) return 'may hold secrets';
+  const parts = shownPath(policy.workspace, path).toLowerCase().split(sep);
+  if (parts.includes('.git')) return "is one of git's own files";
+  if (parts.includes('.weft') || parts[0] === '.mcp.json' || isGuarded(path, policy))
+    return "is one of Weft's own files";
+  return undefined;
 }
 
-function decideWrite(path: string, { mode, workspace, guarded, grants, claims }: Policy): Decision {
-  if (mode === 'read-only') return { verdict: 'deny', why: 'permissions are read-only' };
+const isGuarded = (path: string, { guarded, workspace }: Policy) =>
+  guarded.some((folder) => contains(folder, path) && !(contains(folder, workspace) && contains(workspace, path)));
+
+/** What the user's deny and ask rules say. Only a denial holds in `all`. */
+function objection(subject: Subject, text: string, { rules, mode }: Policy): Decision | undefined {
+  const denied = findRule(rules, 'deny', subject, text);
+  if (denied) return { verdict: 'deny', why: `the rule ${denied.text} denies it` };
+  const asked = mode !== 'all' && findRule(rules, 'ask', subject, text);
+  return asked ? ask(`the rule ${asked.text} asks first`) : undefined;
+}
+
+/** A denial, or else one question that gives every reason. */
+function strictest(decisions: (Decision | undefined)[]): Decision | undefined {
+  const reasons = new Set(decisions.flatMap((each) => (each?.verdict === 'ask' && each.why) || []));
+  const denial = decisions.find((each) => each?.verdict === 'deny');
+  return denial ?? (reasons.size > 0 ? ask([...reasons].slice(0, 4).join('; ')) : undefined);
+}
+
+function decideRead(path: string, policy: Policy, within = policy.workspace, name = 'it'): Decision {
+  const { mode, rules, workspace } = policy;
+  const objected = objection('read', path, policy);
+  if (objected || mode === 'all') return objected ?? allow;
+  const allowing = rules.filter((rule) => rule.kind === 'allow' && rule.subject === 'read' && rule.matches(path));
+  if (isSecret(path) || isGuarded(path, { ...policy, workspace: within })) {
+    // Only a rule that spells out this very file opens a secret.
+    const named = allowing.some(({ root, pattern }) => root === path || pattern === shownPath(workspace, path));
+    return named ? allow : ask(`${name} may hold secrets`);
+  }
+  return contains(within, path) || allowing.length > 0 ? allow : ask(`${name} is outside this folder`);
+}
+
+function decideWrite(path: string, policy: Policy): Decision {
+  const { mode, workspace, grants, claims, rules } = policy;
+  if (mode === 'read-only') return readOnly;
   if (claims && !claims.some((claim) => contains(claim, path))) {
     return {
       verdict: 'deny',
       why: `this step may write only to: ${claims.map((claim) => shownPath(workspace, claim)).join(', ') || 'nothing'}`,
     };
   }
-  if (mode === 'all') return allow;
-  if (!contains(workspace, path)) return { verdict: 'ask', why: 'it is outside this folder' };
-  // The diff of an edit shows the lines around it.
-  if (isSecret(path)) return { verdict: 'ask', why: 'it may hold secrets' };
-  const parts = shownPath(workspace, path).toLowerCase().split(sep);
-  if (parts.includes('.git')) return { verdict: 'ask', why: "it is one of git's own files" };
-  if (parts.includes('.weft') || guarded.some((folder) => contains(folder, path) && !contains(folder, workspace))) {
-    return { verdict: 'ask', why: "it is one of Weft's own files" };
-  }
-  return mode === 'auto' || grants.has('edits')
+  const why = mode !== 'all' && whyProtected(path, policy);
+  const objected = strictest([
+    objection('edit', path, policy),
+    objection('read', path, policy),
+    why ? ask(`it ${why}`) : undefined,
+  ]);
+  if (objected) return objected;
+  return mode !== 'ask' || grants.has('edits') || findRule(rules, 'allow', 'edit', path)
     ? allow
     : { verdict: 'ask', grant: { rule: 'edits', label: 'edits in this folder' } };
 }
 
 /** No sandbox holds another program, so `auto` asks too. */
-function decideExternal(tool: string, { mode, grants }: Policy): Decision {
-  if (mode === 'read-only') return { verdict: 'deny', why: 'permissions are read-only' };
-  return mode === 'all' || grants.has(tool) ? allow : { verdict: 'ask', grant: { rule: tool, label: 'this tool' } };
+function decideExternal(tool: string, onlyReading: boolean, policy: Policy): Decision {
+  const { mode, grants, rules } = policy;
+  if (mode === 'read-only' && !onlyReading) return readOnly;
+  const allowed = onlyReading || mode === 'all' || grants.has(tool) || findRule(rules, 'allow', 'tool', tool);
+  return (
+    objection('tool', tool, policy) ?? (allowed ? allow : { verdict: 'ask', grant: { rule: tool, label: 'this tool' } })
+  );
 }
 
-function decideCommand(command: string, { mode, grants }: Policy): Decision {
-  if (mode === 'read-only') return { verdict: 'deny', why: 'permissions are read-only' };
+function decideCommand(access: CommandAccess, policy: Policy): Decision {
+  const { command, line, reach, hasSandbox } = access;
+  const { mode, grants, rules, workspace } = policy;
+  const harmless = onlyReads(line);
+  if (mode === 'read-only' && (reach === 'outside' || !(harmless || hasSandbox))) return readOnly;
+  const name = (path: string) => shownPath(workspace, path);
+  const hasShellRules = rules.some(({ kind, subject }) => kind !== 'allow' && subject === 'shell');
+  const objected = strictest([
+    // A rule against `rm` holds against `/bin/rm` too.
+    ...line.parts.flatMap(({ text }) =>
+      [text, text.replace(/^\S*\//, '')].map((each) => objection('shell', each, policy)),
+    ),
+    ...line.reads.map((path) => decideRead(path, policy, workspace, name(path))),
+    ...line.writes.map((path) => objection('edit', path, policy)),
+    ...(mode === 'all' ? [] : widerAccess(access, policy)),
+    mode !== 'all' && !line.understood && hasShellRules
+      ? ask('it cannot be held against your rules for certain')
+      : undefined,
+  ]);
+  if (objected) return objected;
+  if (mode === 'all' || harmless || (hasSandbox && mode !== 'ask')) return allow;
+
+  const covered = ({ text, harmless, target }: Part) =>
+    harmless || findRule(rules, 'allow', 'shell', text) || (target && decideWrite(target, policy) === allow);
   const rule = `command ${command}`;
-  return mode === 'all' || grants.has(rule) ? allow : { verdict: 'ask', grant: { rule, label: 'this command' } };
+  if (grants.has(rule) || (line.understood && line.parts.every(covered))) return allow;
+  return {
+    verdict: 'ask',
+    why: mode === 'auto' ? 'there is no sandbox here' : undefined,
+    grant: { rule, label: 'this command' },
+  };
+}
+
+function widerAccess({ line, reach, reachAllowed, hasSandbox }: CommandAccess, policy: Policy): Decision[] {
+  if (reach === 'sandbox' || reachAllowed) return [];
+  if (reach === 'network') return [ask('with the network')];
+  const reasons = line.writes.flatMap((path) => {
+    const why = whyProtected(path, policy);
+    const name = shownPath(policy.workspace, path);
+    return why ? ask(name === '.git' ? 'it changes the repository' : `${name} ${why}`) : [];
+  });
+  return [ask(hasSandbox ? 'outside the sandbox' : 'there is no sandbox here'), ...reasons];
 }

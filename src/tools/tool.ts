@@ -1,8 +1,12 @@
 import * as z from 'zod/mini';
 import type { FileChanges, Snapshots } from '../repo/snapshot.ts';
 import type { Environment } from '../store/home.ts';
+import type { Reach } from '../store/rules.ts';
 import { conform } from '../text/schema-issues.ts';
 import { UserError } from '../text/user-error.ts';
+import type { Policy } from './gate.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+import type { ShellLine } from './shell-syntax/findings.ts';
 import type { Preview } from './wait.ts';
 
 export type Effect = 'none' | 'read' | 'write' | 'execute' | 'external';
@@ -10,10 +14,22 @@ export type Effect = 'none' | 'read' | 'write' | 'execute' | 'external';
 /** What an action would touch. Paths are absolute, with symbolic links resolved. */
 export type Access =
   | { effect: 'none' }
-  | { effect: 'read' | 'write'; path: string }
-  | { effect: 'execute'; command: string }
+  /** `within` is a folder that there is already leave to look through. */
+  | { effect: 'read'; path: string; within?: string }
+  | { effect: 'write'; path: string }
+  | CommandAccess
   /** A tool that another program provides. It counts as writing unless the user has said that it only reads. */
   | { effect: 'external'; tool: string; readOnly: boolean };
+
+export type CommandAccess = {
+  effect: 'execute';
+  command: string;
+  line: ShellLine;
+  reach: Reach;
+  /** The user has allowed that reach beforehand. */
+  reachAllowed?: boolean;
+  hasSandbox: boolean;
+};
 
 /** Something that a result depends on, and that may have changed by the time it is wanted again. */
 export type Observation =
@@ -57,6 +73,8 @@ export type ToolContext = {
   /** For child processes: it holds no provider key. */
   env: Environment;
   snapshots: Snapshots;
+  sandbox: Sandbox;
+  policy(): Policy;
   /** Whether a file, found by looking through `root` with leave to do so, can be read without asking again. */
   mayRead(path: string, root: string): boolean;
   /** Names this call, by the same name after a resume. */

@@ -5,18 +5,35 @@ export type Preview = { diff: string } | { command: string } | { text: string };
 /** Something that only a person can settle. */
 export type WaitRequest =
   | { kind: 'question'; reason: string; choices?: string[] }
-  | { kind: 'approval'; reason: string; preview?: Preview; grant?: Grant; standing?: boolean }
+  | ApprovalRequest
   | { kind: 'uncertain'; reason: string; preview?: Preview }
   | BudgetRequest;
 
 /** For a count of pictures or clips, the suggestion is in pieces. */
 export type BudgetRequest = { kind: 'budget'; cap: CapName; reason: string; suggestedUsd: number };
 
+export type ApprovalRequest = {
+  kind: 'approval';
+  reason: string;
+  preview?: Preview;
+  grant?: Grant;
+  /** A yes holds for the rest of the run. */
+  standing?: boolean;
+  /** A yes is kept in the settings, and a no stops nothing. */
+  lasting?: boolean;
+  auto?: AutoOffer;
+};
+
+/** What the run's becoming `auto` would allow. `covers` says that this request would then not have been made. */
+export type AutoOffer = { label: string; covers: boolean };
+
 /** What "always" would allow, and how to say so. */
 export type Grant = { rule: string; label: string };
 
 export type Answer =
-  { type: 'answer'; text: string } | { type: 'approve'; always?: boolean } | { type: 'reject'; feedback?: string };
+  | { type: 'answer'; text: string }
+  | { type: 'approve'; always?: boolean; auto?: boolean }
+  | { type: 'reject'; feedback?: string };
 
 export function fits(request: WaitRequest, answer: Answer): boolean {
   if (answer.type === 'reject') return true;

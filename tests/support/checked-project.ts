@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from './project.ts';
+import { needsSandbox } from './sandbox.ts';
 import { needs, setUp } from './setup.ts';
 
 /** What the compilers need under a temporary HOME. Go's cache is kept, since filling it takes ten seconds. */
@@ -20,21 +21,21 @@ const toolchains = {
  * Runs a workflow with no model: an optional verify step, and where there are `edits`, a baseline and those edits
  * before it. `fields` are added to the verify step.
  */
-export async function verify(files, { edits, env, fields, prepare } = {}) {
+export async function verify(files, { edits, env, fields, prepare, mode = 'all' } = {}) {
   const project = await setUp({ files, protocol: 'none', env: { ...toolchains, ...env } });
   await prepare?.(project);
   const check = { id: 'verify', verify: ['build', 'test'], optional: true, ...fields };
   const steps = edits
     ? [
         { id: 'baseline', verify: check.verify, baseline: true },
-        { id: 'edit', needs: ['baseline'], run: 'cp -R ../edits/. .', writes: ['.'] },
+        { id: 'edit', needs: ['baseline'], run: 'tar -cC ../edits . | tar -x --touch', writes: ['.'] },
         { ...check, needs: ['edit'] },
       ]
     : [check];
   writeFiles(project.base, { 'check.yaml': { name: 'check', steps } });
   mkdirSync(join(project.base, 'edits'));
   writeFiles(join(project.base, 'edits'), edits ?? {});
-  return project.json('run', '../check.yaml', '--permissions', 'all');
+  return project.json('run', '../check.yaml', '--permissions', mode);
 }
 
 /** Leaves the project's commands a shell, and none of the toolchains. */
@@ -58,13 +59,29 @@ export function describeRunner(name, { program, suite, unloadable, env, prepare 
     };
     const named = (text) => expect.stringContaining(text);
 
-    test('passing tests are counted, and the run is done', async (context) => {
+    test('passing tests are counted in the sandbox, and the run is done', async (context) => {
+      needsSandbox(context);
       const receipt = await run(context, suite({ alpha: true, beta: false }), {
+        mode: 'auto',
         edits: suite({ alpha: true, beta: false }, 'fixed'),
         fields: { proves: 'REPRODUCES: beta' },
       });
       expect([receipt.status, receipt.summary]).toEqual(['done', '']);
       expect(receipt.checks.at(-1).counts).toEqual({ passed: 2, failed: 0, skipped: 0 });
+    });
+
+    test.for([
+      ['fails', false, 'done'],
+      ['passes', true, 'partial'],
+    ])('a new test that %s without the fix', async ([, passes, status], context) => {
+      needsSandbox(context);
+      const edits = suite({ alpha: true, beta: passes }, 'fixed');
+      const receipt = await run(context, suite({ alpha: true }), {
+        mode: 'auto',
+        edits,
+        fields: { proves: 'REPRODUCES: none' },
+      });
+      expect([receipt.status, receipt.summary]).toEqual([status, passes ? named('pass without the fix too') : '']);
     });
 
     test('a new failure is told from an old one', async (context) => {

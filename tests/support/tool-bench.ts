@@ -1,9 +1,11 @@
 import { callTool } from '../../src/tools/act.ts';
+import { compileRules } from '../../src/tools/rules.ts';
 import { appFor, setUp } from './setup.ts';
 
 /** The real tools and gate in a project, with no run around them. `answer(request)` plays the user, and `asked` lists what they were asked. */
 export async function toolBench({
   mode = 'all',
+  rules = {},
   answer = () => ({ type: 'reject', feedback: 'no' }),
   ...options
 } = {}) {
@@ -16,7 +18,14 @@ export async function toolBench({
     signal: controller.signal,
     env: app.engine.childEnv(),
     snapshots: app.engine.snapshots,
-    policy: () => ({ mode, workspace: project.folder, guarded: [project.home], grants: new Set() }),
+    sandbox: app.engine.sandbox,
+    policy: () => ({
+      mode,
+      workspace: project.folder,
+      guarded: [project.home],
+      rules: compileRules({ allow: [], ask: [], deny: [], ...rules }, project.folder, () => project.env.HOME),
+      grants: new Set(),
+    }),
     async wait(_key, request) {
       asked.push(request);
       return answer(request);

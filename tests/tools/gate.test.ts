@@ -30,7 +30,7 @@ test.each([
   [...write('dangling'), 'ask ask deny allow'],
   [...write('.git/hooks/pre-commit'), 'ask ask deny allow'],
   [...write('.weft/workflows/x.yaml'), 'ask ask deny allow'],
-  ['shell', { command: 'printf two > new' }, 'ask ask deny allow'],
+  [...write('.mcp.json'), 'ask ask deny allow'],
 ])('%s %j under ask, auto, read-only and all: %s', async (tool, args, expected) => {
   const verdicts = [];
   for (const mode of modes) {

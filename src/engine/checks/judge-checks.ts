@@ -19,11 +19,14 @@ export type Evidence = {
   claim?: { text: string; unchanged: boolean };
 };
 
+/** `restsOnNewTests`: nothing that failed was cured, so the fix is proved only if the new tests fail without it. */
+export type Judgement = StepResult & { restsOnNewTests?: boolean };
+
 /** A check as it is now, and as it was at the baseline. */
 type Pair = CheckRun & { earlier?: CheckResult };
 
 /** What a set of check results comes to. Nothing that a model said can turn a failure into a pass here. */
-export function judgeChecks({ kinds, runs, baseline = [], changes, rewritten, claim }: Evidence): StepResult {
+export function judgeChecks({ kinds, runs, baseline = [], changes, rewritten, claim }: Evidence): Judgement {
   const pairs = runs.map(
     (run): Pair => ({ ...run, earlier: baseline.find(({ command }) => command === run.result.command) }),
   );
@@ -62,6 +65,8 @@ export function judgeChecks({ kinds, runs, baseline = [], changes, rewritten, cl
     return fail(`No test that failed now passes, and ${few(old)} still fails`, []);
   if (unproved && onlyTests) return fail('Only tests were changed, and none of them shows the bug');
 
+  const blocked = pairs.filter(({ block }) => block);
+  if (blocked.length > 0) return { status: 'untested', note: summaryOf(blocked), output: summary };
   const unable = pairs.find(({ result }) => result.outcome === 'unable');
   if (unable) return { status: 'unable', note: unable.result.summary, output: summary };
   const tests = pairs.filter(({ result }) => result.kind === 'test');
@@ -83,7 +88,23 @@ export function judgeChecks({ kinds, runs, baseline = [], changes, rewritten, cl
     claim && onlyTests && 'only tests were changed',
   ].filter(Boolean);
   const output = old.length > 0 ? `${summary}\n\nThese failed before any edit too:\n${bullets(old)}` : summary;
-  return { status: 'done', note: summary, output, caveat: caveats.join('; ') || undefined };
+  return { status: 'done', note: summary, output, caveat: caveats.join('; ') || undefined, restsOnNewTests: unproved };
+}
+
+/** Holds a result against the same checks run without the fix. `before` is missing where they could not be. */
+export function judgeOldSource(result: StepResult, runs: CheckRun[], before: CheckRun[] | undefined): StepResult {
+  const showsBug = before?.some(({ result: old }) => {
+    const now = runs.find((run) => run.result.command === old.command)?.result;
+    return (
+      old.outcome === 'failed' && (now?.outcome === 'passed' || without(old.failures, now?.failures ?? []).length > 0)
+    );
+  });
+  if (showsBug) return result;
+  const ran = before?.every(({ result: old }) => old.outcome !== 'unable');
+  const note = ran
+    ? 'The new tests pass without the fix too, so no test shows the bug'
+    : 'The checks pass, but the new tests could not be tried without the fix';
+  return { ...result, status: 'untested', note };
 }
 
 /** A failure with no name, or more of them than there were, cannot be told from a new one. */

@@ -3,11 +3,13 @@ import { sourceText } from '../../repo/source-text.ts';
 import { readTestReport, type TestReport } from '../../repo/test-report.ts';
 import { clip, headline } from '../../text/clip.ts';
 import { printable } from '../../text/printable.ts';
-import { type CommandContext, type CommandResult, describeEnding, runCommand } from '../../tools/command.ts';
+import { type CommandResult, describeEnding } from '../../tools/command.ts';
+import type { CommandPlan } from '../../tools/plan-command.ts';
 import type { CheckResult } from '../events.ts';
+import { type Block, findBlock, splitCounters, withCounters } from './blocked.ts';
 
 /** `digest` is what an agent needs to act on a failure; `edited` says that the command's script has been changed. */
-export type CheckRun = { result: CheckResult; digest: string; edited: boolean };
+export type CheckRun = { result: CheckResult; digest: string; edited: boolean; block?: Block };
 
 const maxDigestLength = 6000;
 /** Bounds the work that any pattern can do on a line, such as a minified bundle in a stack trace. */
@@ -20,24 +22,36 @@ export async function runCheck(
   kind: CheckKind,
   check: CheckCommand,
   edited: boolean,
-  { workspace, signal, env }: CommandContext,
+  plan: CommandPlan,
+  project: string,
+  copy?: string,
 ): Promise<CheckRun> {
   const { command, cwd } = check;
   const script = edited ? `export PATH="$PWD/node_modules/.bin:$PATH"; ${check.script}` : command;
-  const ended = await runCommand(
-    { script, cwd, maxLength: 32 * 2 ** 20 },
-    // CI keeps test runners out of their watch modes.
-    { workspace, signal, env: { ...env, CI: 'true', NO_COLOR: '1', FORCE_COLOR: undefined } },
+  const workspace = copy ?? project;
+  // CI keeps test runners out of their watch modes.
+  const env = { CI: 'true', NO_COLOR: '1', FORCE_COLOR: undefined };
+  const ended = await plan.run(
+    { script: plan.confined ? withCounters(script) : script, cwd, env, maxLength: 32 * 2 ** 20 },
+    copy,
   );
-  const lines = ended.all.replaceAll(`${workspace}/`, '').split('\n');
+  const [printed, counters] = plan.confined ? splitCounters(ended.all) : [ended.all, ''];
+  const lines = printed.replaceAll(`${workspace}/`, '').split('\n');
   const output = printable(lines.map((line) => line.slice(0, maxLineLength)).join('\n'));
   const report =
     kind === 'test'
       ? readTestReport(output, (path) => sourceText(workspace, path))
       : { failures: ended.exitCode === 0 ? [] : errorLines(output) };
-  const [outcome, detail] = conclude(report, ended, output);
+  const { layout } = ended;
+  const concluded = conclude(report, ended, output);
+  // A compiler's lines are not tests, each with a cause of its own.
+  const failures = kind === 'test' ? report.failures : [];
+  const block =
+    concluded[0] === 'failed' && layout ? findBlock({ output, failures, counters, layout, workspace }) : undefined;
+  const [outcome, detail] = block ? (['unable', `blocked by the sandbox (${block.why})`] as const) : concluded;
   return {
-    result: { kind, command, outcome, summary: `${command}: ${detail}`, ...report },
+    result: { kind, command, outcome, summary: `${command}: ${detail}`, ...(block ? { failures: [] } : report) },
+    block,
     digest: `$ ${command}\n${excerpt(output)}\n[${describeEnding(ended)}]`,
     edited,
   };

@@ -59,8 +59,7 @@ export function toolKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
     async prepare(step, context) {
       const { fields } = step;
       // A value put into a command must stay text here too.
-      if (fields.tool === 'shell')
-        return prepareCommand(String(fields.with.command), context, fields.with.timeout as number | undefined);
+      if (fields.tool === 'shell') return prepareCommand(String(fields.with.command), context, fields.with);
       const { workspace, signal } = context.actor;
       const opened = await outfitFor(workspace).tools.open([fields.tool], signal).catch(refusal);
       if (opened instanceof UserError) return unable(opened.message);

@@ -1,14 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { type CheckKind, type Checks, checkKinds, detectChecks } from '../../repo/detect.ts';
+import { type CheckKind, checkKinds, detectChecks } from '../../repo/detect.ts';
 import { digestSnapshot } from '../../repo/snapshot.ts';
 import { UserError } from '../../text/user-error.ts';
-import { act, Refused } from '../../tools/act.ts';
+import { Refused } from '../../tools/act.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
 import { markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
-import { judgeChecks } from '../checks/judge-checks.ts';
-import { type CheckRun, runCheck } from '../checks/run-check.ts';
+import { judgeChecks, judgeOldSource } from '../checks/judge-checks.ts';
+import { withOldSource } from '../checks/old-source.ts';
+import { type Commands, runChecks } from '../checks/run-checks.ts';
 import type { Baseline } from '../events.ts';
 import type { StepContext, StepKind, StepResult } from '../step-kind.ts';
 
@@ -18,7 +18,6 @@ const schema = z.strictObject({
   proves: z.optional(z.string()),
 });
 type Fields = z.infer<typeof schema>;
-type Commands = { frozen: Checks; current: Checks };
 
 /** The project's own checks, run and read by the engine. */
 export const verifyKind: StepKind<Fields> = {
@@ -52,7 +51,18 @@ async function verify({ verify: kinds, baseline, proves }: Fields, context: Step
   }
   const runs = await runChecks(kinds, commands, context);
   const checks = runs.map(({ result }) => result);
-  return { ...judgeChecks({ kinds, runs, baseline: earlier?.checks, changes, rewritten, claim }), checks };
+  const { restsOnNewTests, ...result } = judgeChecks({
+    kinds,
+    runs,
+    baseline: earlier?.checks,
+    changes,
+    rewritten,
+    claim,
+  });
+  if (!restsOnNewTests) return { ...result, checks };
+  const testing = kinds.filter((kind) => kind !== 'lint');
+  const before = await withOldSource(context, (copy) => runChecks(testing, commands, context, copy));
+  return { ...judgeOldSource(result, runs, before), checks };
 }
 
 async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise<StepResult> {
@@ -84,32 +94,6 @@ async function isUnchanged({ run, state, actor }: StepContext): Promise<boolean>
   if (untouched && state.repeats > 0) return true;
   const snapshot = run.baseline?.workspace && (await actor.snapshots.take(actor.workspace));
   return snapshot ? digestSnapshot(snapshot) === run.baseline?.workspace : untouched;
-}
-
-async function runChecks(kinds: CheckKind[], { frozen, current }: Commands, context: StepContext): Promise<CheckRun[]> {
-  const { actor, note } = context;
-  const planned = [...new Set(kinds)].flatMap((kind) => frozen[kind].map((check) => ({ kind, check })));
-  if (planned.length === 0) return [];
-  const command = planned.map(({ check }) => check.command).join('\n');
-
-  async function perform(): Promise<CheckRun[]> {
-    const runs: CheckRun[] = [];
-    for (const { kind, check } of planned) {
-      note(check.command);
-      const now = current[kind].find(({ script }) => script === check.script);
-      const edited = check.script !== undefined && !isDeepStrictEqual(now?.calls, check.calls);
-      runs.push(await runCheck(kind, check, edited, actor));
-      actor.signal.throwIfAborted();
-    }
-    return runs;
-  }
-
-  const title = `Run the project's checks: ${command.replaceAll('\n', ', ')}`;
-  return act(
-    'checks',
-    { access: { effect: 'execute', command }, title, preview: { command }, repeatable: true, standing: true, perform },
-    actor,
-  );
 }
 
 /** Commands found at the start hold for the whole run. A kind that had none is frozen when one first appears. */

@@ -61,7 +61,7 @@ export async function dispatch(chat: Chat, said: Said): Promise<void> {
     const open = session.board.adopt(run);
     if (!session.foreground) session.focus(open);
   }
-  if (command.name === 'permissions' && rest && session.options.permissions)
+  if (command.name === 'permissions' && session.options.permissions && rest.trim() === session.options.permissions)
     setPermissions(chat, session.options.permissions);
   await chat.status.refresh();
   if (chat.status.model) for (const held of chat.held.splice(0)) chat.submit(held);

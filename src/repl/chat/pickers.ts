@@ -1,4 +1,4 @@
-import { modeSummaries } from '../../commands/preferences.ts';
+import { modeSummaries } from '../../commands/permissions.ts';
 import { providerStatuses } from '../../commands/providers.ts';
 import { tiers } from '../../gateway/model-name.ts';
 import { type PermissionMode, permissionModes } from '../../store/settings.ts';

@@ -30,6 +30,16 @@ function optionsFor({ request }: Wait, span: string): Option[] {
         no('Stop here'),
       ];
     case 'approval': {
+      if (request.lasting) return [yes('Yes, for this project'), no('No, go on without')];
+      const auto: Option[] = request.auto
+        ? [
+            {
+              label: `Yes, and allow ${request.auto.label} for this run`,
+              key: 'r',
+              answer: { type: 'approve', auto: true },
+            },
+          ]
+        : [];
       const always: Option[] =
         request.grant && !request.standing
           ? [
@@ -44,6 +54,7 @@ function optionsFor({ request }: Wait, span: string): Option[] {
       return [
         yes(request.standing ? 'Yes, for this run' : 'Yes, once'),
         ...always,
+        ...auto,
         {
           label: 'No, and say why',
           key: 'n',

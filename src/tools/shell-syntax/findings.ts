@@ -5,7 +5,7 @@ import { judgeReader } from './judge-reader.ts';
 import { type Reader, readingCommands, readingGit } from './reading-commands.ts';
 import { below, textOf, type Word } from './words.ts';
 import { unwrap } from './wrappers.ts';
-import { filesChangedBy, writingGit } from './writing-commands.ts';
+import { changesRepository, filesChangedBy } from './writing-commands.ts';
 
 /** A simple command, or a redirect that writes. A wrapper and the command inside it are a part each. */
 export type Part = {
@@ -36,8 +36,10 @@ const maxFolders = 16;
 /** Gathers what the commands of one line do, in the order in which they would run. */
 export class Findings {
   readonly line: ShellLine = { parts: [], reads: [], searches: [], writes: [], understood: true };
-  /** A `cd` may fail or be passed over, so what is read is looked for in every folder reached so far. */
-  readonly folders: string[];
+  /** Every folder that the shell may be in. What is read is looked for in each. */
+  folders: string[];
+  /** The folders that `cd` has led to, in order. */
+  readonly trail: string[] = [];
 
   constructor(
     /** Where the shell most likely is. */
@@ -88,7 +90,7 @@ export class Findings {
     }
     const target = value === undefined || /^\/dev\//.test(value) ? undefined : this.write(value);
     const text = `${operator} ${value ?? source}`;
-    this.line.parts.push({ text, harmless: false, ...(this.folders.length === 1 && target && { target }) });
+    this.line.parts.push({ text, harmless: false, ...(this.trail.length === 0 && target && { target }) });
   }
 
   private reader(reader: Reader | undefined, args: Word[]): boolean {
@@ -102,7 +104,7 @@ export class Findings {
     const words = args.map(({ value }) => value ?? '');
     const length = readingGit.has(words.slice(0, 2).join(' ')) ? 2 : 1;
     const harmless = this.reader(readingGit.get(words.slice(0, length).join(' ')), args.slice(length));
-    if (!harmless && writingGit.test(words[0] ?? '')) this.write('.git');
+    if (!harmless && changesRepository(words)) this.write('.git');
     if (!harmless) return false;
     // `HEAD:path` names a file that need not be there any more.
     for (const path of words.flatMap((word) => /^[^-][^:]*:(?:\d:)?(.+)|^:(?:\d:)?(.+)/s.exec(word)?.slice(1) ?? []))
@@ -121,7 +123,9 @@ export class Findings {
     }
     this.read(target);
     const reached = [...this.folders.map((folder) => resolve(folder, target)).filter(isFolder), ...this.found(target)];
-    this.folders.push(...new Set(reached.filter((folder) => !this.folders.includes(folder))));
+    // A folder that is not there yet leaves nothing better to go by.
+    if (reached.length > 0) this.folders = [...new Set(reached)];
+    this.trail.push(...reached);
     this.folder &&= resolve(this.folder, target);
     return true;
   }

@@ -23,7 +23,7 @@ export async function readLine(script: string, folder: string, known: Record<str
   });
   const scope: WordScope = {
     variables: new Map(Object.entries(known)),
-    folders: findings.folders,
+    folders: () => findings.folders,
     visit,
     doubt: () => findings.doubt(),
   };
@@ -38,11 +38,15 @@ export async function readLine(script: string, folder: string, known: Record<str
   }
 
   function visit(node: Node): void {
-    const before = findings.folder;
+    const { folder: before, folders, trail } = findings;
+    const steps = trail.length;
     if (++depth > maxDepth) findings.doubt();
     else visitStatement(node);
     depth--;
     if (subshell.test(node.type)) findings.folder = before;
+    // A `cd` may fail or be passed over.
+    if (trail.length > steps && !mustHaveSucceeded(node))
+      findings.folders = [...new Set([...folders, ...trail.slice(steps)])];
   }
 
   function visitStatement(node: Node): void {
@@ -142,3 +146,10 @@ export async function readLine(script: string, folder: string, known: Record<str
 }
 
 const operandOf = (test: Node) => test.descendantsOfType('test_operator')[0]?.nextNamedSibling;
+
+/** Whether what follows runs only if this `cd`, or this chain, has done its work in the same shell. */
+function mustHaveSucceeded(node: Node): boolean {
+  const before = node.tree.rootNode.text.slice(0, node.startIndex - node.tree.rootNode.startIndex).trimEnd();
+  const moves = node.type === 'list' || (node.type === 'command' && node.text.startsWith('cd '));
+  return moves && node.nextSibling?.type === '&&' && !/([|!]|\|&)$/.test(before);
+}

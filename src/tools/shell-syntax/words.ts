@@ -13,7 +13,7 @@ export type Word = {
 export type WordScope = {
   variables: ReadonlyMap<string, string>;
   /** Every folder that the shell may be in by now. */
-  folders: readonly string[];
+  folders(): readonly string[];
   /** Takes in the commands inside a node. */
   visit(node: Node): void;
   /** The grammar and bash may disagree here. */
@@ -42,7 +42,7 @@ export function wordsOf(node: Node, scope: WordScope): Word[] {
   if (home && /^~(\/|$)/.test(source)) [value, bare] = [home + value.slice(1), '_'.repeat(home.length) + bare.slice(1)];
   if (/(^|[=:])~|\[.*]|(\*[^/]*){5}/s.test(bare) || (bare.includes('{') && /,|\.\./.test(bare))) return [{ source }];
   if (!/[*?]/.test(bare)) return [{ source, value }];
-  const matches = [...new Set(scope.folders.flatMap((folder) => expand(value, bare, folder)))];
+  const matches = [...new Set(scope.folders().flatMap((folder) => expand(value, bare, folder)))];
   return matches.length > maxMatches ? [{ source }] : (matches.length > 0 ? matches : [value]).map(literal);
 }
 

@@ -1,8 +1,14 @@
 import { hasFlag, isFlag } from './judge-reader.ts';
 
-/** Git's subcommands that change the repository's own files. */
-export const writingGit =
+const writingGit =
   /^(add|am|branch|checkout|cherry-pick|commit|fetch|gc|init|merge|mv|pull|push|rebase|reset|restore|revert|rm|stash|switch|tag|worktree)$/;
+
+/** Whether git, given these arguments, is known to change the repository's own files. */
+export function changesRepository([subcommand = '', ...words]: string[]): boolean {
+  const lists =
+    /^(branch|tag)$/.test(subcommand) && hasFlag(words, '-l --list --contains --merged --points-at --sort --format');
+  return writingGit.test(subcommand) && !lists;
+}
 
 /** The files that a well-known command changes, and those that it copies. The list is a help, not a limit. */
 export function filesChangedBy(name: string, words: string[]): { writes: string[]; reads: string[] } {

@@ -1,0 +1,72 @@
+import type { Reach } from '../store/rules.ts';
+import { type Command, type CommandResult, runCommand } from './command.ts';
+import { whyProtected } from './gate.ts';
+import { isPrivate, type Layout, userHomeOf } from './sandbox/layout.ts';
+import { onlyReads } from './shell-syntax/findings.ts';
+import { readLine } from './shell-syntax/read-line.ts';
+import type { CommandAccess, ToolContext } from './tool.ts';
+import { withheldBelow, worthHiding } from './withheld-files.ts';
+
+export type CommandRequest = Pick<Command, 'script' | 'values'> & {
+  /** As the user sees it, where that is not the script. */
+  shown?: string;
+  reach?: Reach;
+  reachAllowed?: boolean;
+};
+
+/** `layout` is there where the command ran in the sandbox. */
+export type PlannedResult = CommandResult & { layout?: Layout };
+
+export type CommandPlan = {
+  access: CommandAccess;
+  repeatable: boolean;
+  confined: boolean;
+  /** Runs a script with the access that was planned: in the workspace, or in a `copy` of it. */
+  run(command: Command, copy?: string): Promise<PlannedResult>;
+};
+
+type Context = Pick<ToolContext, 'workspace' | 'env' | 'signal' | 'sandbox' | 'policy'>;
+
+/** Works out what a command would do, for the gate, and how to hold it to that. */
+export async function planCommand(request: CommandRequest, context: Context): Promise<CommandPlan> {
+  const { script, values = [], shown = script, reachAllowed } = request;
+  const { workspace, env, sandbox } = context;
+  const policy = context.policy();
+  const variables = Object.fromEntries(values.map((value, index) => [`weft_${index + 1}`, value]));
+  const line = await readLine(script, workspace, { ...variables, HOME: userHomeOf(env) });
+  const hasSandbox = policy.mode !== 'all' && sandbox.works(workspace);
+  const inOwnTemp = (path: string) => hasSandbox && isPrivate(path, workspace, env);
+  const readOnly = policy.mode === 'read-only';
+  const mustLeave = !readOnly && line.writes.some((path) => whyProtected(path, policy) && !inOwnTemp(path));
+  const reach = mustLeave ? 'outside' : (request.reach ?? 'sandbox');
+  const confined = hasSandbox && reach !== 'outside';
+  const repeatable = onlyReads(line);
+
+  const searched = () => Promise.all(line.searches.map((folder) => withheldBelow(folder, policy)));
+  if (confined) line.reads = line.reads.filter((path) => !inOwnTemp(path));
+  else if (policy.mode !== 'all' || policy.rules.length > 0) line.reads.push(...(await searched()).flat());
+
+  async function run(command: Command, copy?: string): Promise<PlannedResult> {
+    const place = { workspace: copy ?? workspace, env, signal: context.signal };
+    if (!confined) return runCommand(command, place);
+    const withheld = repeatable ? [] : await worthHiding({ ...policy, workspace: place.workspace });
+    const { layout, prefix, variables, release } = sandbox.confine({
+      policy,
+      env,
+      copy,
+      network: reach === 'network',
+      readOnly: readOnly || repeatable,
+      withheld: [...withheld, ...(await searched()).flat().filter((path) => !inOwnTemp(path))],
+      // The gate has let each of these be read.
+      revealed: line.reads,
+    });
+    try {
+      return { ...(await runCommand({ ...command, prefix, env: { ...command.env, ...variables } }, place)), layout };
+    } finally {
+      release();
+    }
+  }
+
+  const access = { effect: 'execute', command: shown, line, reach, hasSandbox } as const;
+  return { access: { ...access, reachAllowed: reachAllowed && reach === request.reach }, repeatable, confined, run };
+}

@@ -1,0 +1,105 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { contains } from '../../repo/paths.ts';
+import { listFolder, makePrivateFolder } from '../../store/files.ts';
+import { dataPath, type Environment, type Home } from '../../store/home.ts';
+import { digest } from '../../text/digest.ts';
+import { bubblewrapArguments } from './bubblewrap.ts';
+import { openCaches } from './caches.ts';
+import { type Confinement, type Layout, layOut } from './layout.ts';
+import { seatbeltArguments } from './seatbelt.ts';
+
+/** `prefix` goes before a program and its arguments. `release` is called once that has ended. */
+export type Confined = { layout: Layout; prefix: string[]; variables: Environment; release(): void };
+
+export type Sandbox = {
+  /** Tried once, on first use: a machine can have the program and still forbid what it needs. */
+  works(workspace: string): boolean;
+  confine(confinement: Confinement): Confined;
+};
+
+const backend =
+  process.platform === 'darwin'
+    ? { name: 'sandbox-exec', argumentsFor: seatbeltArguments, tempInside: (temp: string) => temp }
+    : { name: 'bwrap', argumentsFor: bubblewrapArguments, tempInside: () => '/tmp' };
+
+const tempKeptForMs = 7 * 86_400_000;
+
+export function createSandbox(home: Home, env: Environment): Sandbox {
+  let program: string | false | undefined;
+  const temps = new Map<string, string>();
+  const placeholders = new Map<string, number>();
+
+  function probe(workspace: string): string | false {
+    // A program that a command could have written is no sandbox.
+    const folders = (env.PATH ?? '')
+      .split(delimiter)
+      .filter((folder) => isAbsolute(folder) && (workspace === '/' || !contains(workspace, folder)));
+    const found = folders.map((folder) => join(folder, backend.name)).find((file) => existsSync(file));
+    const empty = { places: [], temp: '/', network: false, readOnly: false };
+    const passes = (file: string) =>
+      spawnSync(file, [...backend.argumentsFor(empty), '/bin/sh', '-c', ':'], { stdio: 'ignore', env: {} }).status ===
+      0;
+    return found !== undefined && passes(found) && found;
+  }
+
+  /** One for each workspace, so that a command finds what the last one left. */
+  function tempFor(workspace: string): string {
+    let temp = temps.get(workspace);
+    if (temp) return temp;
+    temp = dataPath(home, 'sandbox', digest(workspace).slice(0, 16));
+    makePrivateFolder(temp);
+    for (const path of listFolder(temp).map((name) => join(temp as string, name)))
+      quietly(() => Date.now() - lstatSync(path).mtimeMs > tempKeptForMs && rmSync(path, { recursive: true }));
+    temps.set(workspace, realpathSync.native(temp));
+    return tempFor(workspace);
+  }
+
+  /** Only what exists can be made read-only, so an empty folder stands in while commands run. */
+  function holdPlace(folder: string): () => void {
+    if (existsSync(folder) && !placeholders.has(folder)) return () => {};
+    quietly(() => mkdirSync(folder));
+    placeholders.set(folder, (placeholders.get(folder) ?? 0) + 1);
+    return () => {
+      const left = (placeholders.get(folder) ?? 1) - 1;
+      placeholders.set(folder, left);
+      if (left > 0) return;
+      placeholders.delete(folder);
+      quietly(() => rmdirSync(folder));
+    };
+  }
+
+  return {
+    works(workspace) {
+      program ??= probe(workspace);
+      return program !== false;
+    },
+
+    confine(confinement) {
+      const { policy, readOnly, copy } = confinement;
+      if (!program) throw new Error('There is no sandbox to run this in.');
+      const temp = tempFor(policy.workspace);
+      const inside = backend.tempInside(temp);
+      const caches = openCaches(confinement.env, inside);
+      const release = readOnly || copy ? () => {} : holdPlace(join(policy.workspace, '.weft'));
+      try {
+        const layout = layOut(confinement, temp, caches.folders);
+        const variables = { ...caches.variables, TMPDIR: inside };
+        return { layout, prefix: [program, ...backend.argumentsFor(layout)], variables, release };
+      } catch (error) {
+        release();
+        throw error;
+      }
+    },
+  };
+}
+
+/** For tidying that another process may have done first, or that the folder's owner does not allow. */
+function quietly(work: () => unknown): void {
+  try {
+    work();
+  } catch {
+    // The command can run all the same.
+  }
+}

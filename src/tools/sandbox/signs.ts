@@ -1,0 +1,19 @@
+import type { Layout } from './layout.ts';
+
+/** How programs report that an address cannot be reached, and that a file cannot be used. Node's recursive mkdir says ENOENT. */
+export const networkSign =
+  /ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND|connection ?refused|network is unreachable|(couldn't|could not|failed to) (resolve|connect)|name resolution|name or service not known|no such host|fetch failed/i;
+export const fileSign =
+  /EROFS|ENOENT.*mkdir|EACCES|EPERM|read-?only ?file ?system|permission denied|operation not permitted|resource busy/i;
+
+/** Where the output of a command that failed in the sandbox points to the sandbox: why, and the way out. */
+export function sandboxAdvice(output: string, layout: Layout | undefined): string | undefined {
+  if (!layout) return undefined;
+  const cause = 'The sandbox is the likely cause';
+  if (!layout.network && networkSign.test(output))
+    return `${cause}: it has no network. To ask for it, set access to "network".`;
+  if (!fileSign.test(output)) return undefined;
+  return layout.readOnly
+    ? `${cause}: permissions are read-only, and secret files are hidden.`
+    : `${cause}: it hides secret files, and writes only to this folder (not .git) and $TMPDIR. To ask to leave it, set access to "outside".`;
+}
