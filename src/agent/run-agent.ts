@@ -57,14 +57,17 @@ export async function runAgent(
   host: AgentHost,
   { gateway, prompts }: AgentServices,
 ): Promise<AgentOutcome> {
-  const { model, system, tools, effort, turns = defaultTurns, maxOutputTokens = defaultOutputTokens } = task;
+  const { redact } = host.actor;
+  const system = redact(task.system);
+  const { model, tools, effort, turns = defaultTurns, maxOutputTokens = defaultOutputTokens } = task;
   const offers = tools.map(({ name, description, parameters }) => ({ name, description, parameters: parameters() }));
-  let history = [...task.history];
+  let history = task.history.map(redact);
   const fixedTokens = estimateTokens(system + JSON.stringify(offers));
   let tokens = fixedTokens + tokensOf(history);
   let corrections = 0;
 
-  function record(entry: Entry): void {
+  function record(given: Entry): void {
+    const entry = redact(given);
     host.record(entry);
     history.push(entry);
     tokens += tokensOf([entry]);

@@ -31,6 +31,7 @@ import { layerSettings } from '../store/folder-settings.ts';
 import { dataPath, type Environment, findHome, type Home } from '../store/home.ts';
 import { type Keys, openKeys, openSettings } from '../store/settings.ts';
 import { openTrust, type Trust } from '../store/trust.ts';
+import { redactor } from '../text/redact.ts';
 import { askUser } from '../tools/ask-user.ts';
 import { childEnvironment } from '../tools/child-environment.ts';
 import { edit } from '../tools/edit.ts';
@@ -43,6 +44,7 @@ import { openToolbox } from '../tools/toolbox.ts';
 import { write } from '../tools/write.ts';
 import { type Catalog, openCatalog, type Shelf } from '../workflows/catalog.ts';
 import type { Outfit } from '../workflows/workflow.ts';
+import { knownKeys } from './known-keys.ts';
 import { createNotices, type Notices } from './notices.ts';
 
 export type App = JobServices & {
@@ -99,7 +101,8 @@ export function createApp({ root, workspace: given, env, patience }: AppSetup): 
   }
 
   const kit: AgentKit = { gateway, tools, outfitFor, prompts: loadPrompts(builtin) };
-  const threads = createThreads(home);
+  const redact = redactor(knownKeys(env, gateway.directory, keys));
+  const threads = createThreads(home, redact);
 
   const byKey = (kinds: StepKind[]) => new Map(kinds.map((kind) => [kind.key, kind]));
   const kinds = byKey([
@@ -120,10 +123,12 @@ export function createApp({ root, workspace: given, env, patience }: AppSetup): 
     kinds: byKey([...kinds.values(), turnKind(kit, threads)]),
     snapshots: createSnapshots(home),
     sandbox: createSandbox(home, env),
+    redact,
     childEnv: () =>
       childEnvironment(
         env,
         gateway.directory.connections().flatMap(({ keyVariable }) => keyVariable ?? []),
+        redact,
       ),
   };
 

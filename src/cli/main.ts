@@ -25,18 +25,19 @@ export async function main(root: string): Promise<never> {
     process.argv.includes('--json') ? 'json' : process.argv.includes('--events') ? 'events' : 'text',
   );
   let code = 0;
+  let app: App | undefined;
+  const open = () => (app = createApp({ root, workspace: process.cwd(), env: process.env }));
   try {
-    await buildProgram(root, output, (exit) => (code = exit)).parseAsync();
+    await buildProgram(open, output, (exit) => (code = exit)).parseAsync();
   } catch (error) {
-    code = error instanceof CommanderError ? (error.exitCode === 0 ? 0 : 2) : output.fail(error);
+    code = error instanceof CommanderError ? (error.exitCode === 0 ? 0 : 2) : output.fail(error, app?.engine.redact);
   }
   await output.drain();
   // Providers' keep-alive sockets would otherwise hold the process for seconds.
   return process.exit(code);
 }
 
-function buildProgram(root: string, output: Output, exitWith: (code: number) => void): Program {
-  const open = () => createApp({ root, workspace: process.cwd(), env: process.env });
+function buildProgram(open: () => App, output: Output, exitWith: (code: number) => void): Program {
   const program = new Program('weft')
     .exitOverride()
     .version(version)

@@ -1,5 +1,6 @@
 import { createTheme, type Theme } from '../repl/look/theme.ts';
 import { printable } from '../text/printable.ts';
+import type { Redact } from '../text/redact.ts';
 import { describeFault, UserError } from '../text/user-error.ts';
 
 export type Format = 'text' | 'json' | 'events';
@@ -15,7 +16,7 @@ export type Output = {
   aside(text: string): void;
   json(value: unknown): void;
   /** Reports an error, and gives the exit code for it. */
-  fail(error: unknown): number;
+  fail(error: unknown, redact?: Redact): number;
   drain(): Promise<unknown>;
 };
 
@@ -39,8 +40,8 @@ export function createOutput(format: Format): Output {
     print,
     aside,
     json,
-    fail(error) {
-      const message = describeFault(error);
+    fail(error, redact = (text) => text) {
+      const message = redact(describeFault(error));
       aside(printable(message));
       if (format === 'json') json({ error: message });
       return error instanceof UserError ? 2 : 1;

@@ -1,9 +1,10 @@
-import type { Sandbox } from '../tools/sandbox/sandbox.ts';
 import type { Entry } from '../agent/history.ts';
 import type { Ledger } from '../budget/ledger.ts';
 import type { Snapshots } from '../repo/snapshot.ts';
 import type { LayeredSettings } from '../store/folder-settings.ts';
 import type { Environment, Home } from '../store/home.ts';
+import type { Redact } from '../text/redact.ts';
+import type { Sandbox } from '../tools/sandbox/sandbox.ts';
 import type { Tools } from '../tools/tool.ts';
 import type { Admission } from './admission.ts';
 import type { RunEventBody, StepOutcome, TextEvent } from './events.ts';
@@ -22,6 +23,7 @@ export type Engine = {
   tools: Tools;
   snapshots: Snapshots;
   sandbox: Sandbox;
+  redact: Redact;
   childEnv(): Environment;
 };
 

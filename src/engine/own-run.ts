@@ -55,7 +55,7 @@ export type Continuation = {
 const requestPollMs = 100;
 
 export function startRun(engine: Engine, spec: RunSpec): OwnedRun {
-  const header: RunHeader = { type: 'run', version: journalVersion, at: Date.now(), ...spec };
+  const header: RunHeader = { type: 'run', version: journalVersion, at: Date.now(), ...engine.redact(spec) };
   ownNewRun(engine.home, header.id);
   return drive(engine, initialState(header), createJournal(journalFile(engine.home, header.id), header), (run) =>
     run.emit({ type: 'run.started' }),
@@ -124,7 +124,7 @@ function drive(
   }
 
   function emit(body: RunEventBody): void {
-    const event = { ...body, at: Date.now() };
+    const event = { ...engine.redact(body), at: Date.now() };
     try {
       journal.append(event);
     } catch (error) {

@@ -52,6 +52,7 @@ export function createStepContext({
     },
     snapshots: engine.snapshots,
     sandbox: engine.sandbox,
+    redact: engine.redact,
     policy: () => ({
       mode: scope.readOnly ? 'read-only' : run.state.options.permissions,
       workspace,

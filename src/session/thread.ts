@@ -5,6 +5,7 @@ import type { Progress } from '../engine/run-state.ts';
 import { ifPresent } from '../store/files.ts';
 import { continueJournal, createJournal, readJournal } from '../store/journal.ts';
 import { withLock } from '../store/lock.ts';
+import type { Redact } from '../text/redact.ts';
 
 export const threadVersion = 1;
 
@@ -31,7 +32,7 @@ export type Thread = {
   append(make: () => ThreadEventBody | undefined): Promise<void>;
 };
 
-export function openThread(file: string, fresh: ThreadHeader): Thread {
+export function openThread(file: string, fresh: ThreadHeader, redact: Redact): Thread {
   let end = 0;
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -46,7 +47,7 @@ export function openThread(file: string, fresh: ThreadHeader): Thread {
 
   function write(make: () => ThreadEventBody | undefined): void {
     refresh();
-    const body = make();
+    const body = redact(make());
     if (!body) return;
     const exists = existsSync(file);
     const journal = exists ? continueJournal<object>(file, end) : createJournal<object>(file, thread.header);

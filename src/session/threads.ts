@@ -5,6 +5,7 @@ import { findId, newId } from '../store/ids.ts';
 import { readJournal } from '../store/journal.ts';
 import { headline } from '../text/clip.ts';
 import { digest } from '../text/digest.ts';
+import type { Redact } from '../text/redact.ts';
 import { openThread, type Thread, type ThreadEvent, threadVersion } from './thread.ts';
 
 export type ThreadSummary = { id: string; title: string; updatedAt: number };
@@ -29,7 +30,7 @@ export function titleOf(events: readonly ThreadEvent[]): string {
     : '';
 }
 
-export function createThreads(home: Home): Threads {
+export function createThreads(home: Home, redact: Redact): Threads {
   const opened = new Map<string, Thread>();
   const folderOf = (workspace: string) => dataPath(home, 'threads', digest(workspace).slice(0, 16));
   const fileOf = (workspace: string, id: string) => `${folderOf(workspace)}/${id}.jsonl`;
@@ -37,7 +38,11 @@ export function createThreads(home: Home): Threads {
   function open(workspace: string, id = newId()): Thread {
     const thread =
       opened.get(id) ??
-      openThread(fileOf(workspace, id), { type: 'thread', version: threadVersion, id, at: Date.now(), workspace });
+      openThread(
+        fileOf(workspace, id),
+        { type: 'thread', version: threadVersion, id, at: Date.now(), workspace },
+        redact,
+      );
     opened.set(id, thread);
     thread.refresh();
     return thread;

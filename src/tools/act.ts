@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { FileChanges } from '../repo/snapshot.ts';
 import { digest } from '../text/digest.ts';
+import type { Redact } from '../text/redact.ts';
 import { messageOf } from '../text/user-error.ts';
 import { decide, type Policy } from './gate.ts';
 import type { Access, Action, Observation, Tool, ToolContext, ToolResult } from './tool.ts';
@@ -8,6 +9,7 @@ import { type Answer, type AutoOffer, Declined, type WaitRequest } from './wait.
 
 /** What acting needs from the step that does it. A `key` names one action, and is the same again after a resume. */
 export type Actor = Omit<ToolContext, 'ask' | 'mayRead' | 'call'> & {
+  redact: Redact;
   wait(key: string, request: WaitRequest): Promise<Answer>;
   /** Records that an effect is about to happen. */
   intend(key: string, changes?: FileChanges): void;
@@ -64,13 +66,13 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
   }
   actor.signal.throwIfAborted();
   if (access.effect === 'write') actor.intend(key, action.changes);
-  if (mayHappenTwice) return action.perform();
+  if (mayHappenTwice) return actor.redact(await action.perform());
 
   const changesSince = await actor.snapshots.watch(actor.workspace);
   actor.signal.throwIfAborted();
   actor.intend(key);
   try {
-    return await action.perform();
+    return actor.redact(await action.perform());
   } finally {
     const changes = await changesSince();
     if (changes) actor.touched({ changes });

@@ -1,6 +1,7 @@
 import type { Environment } from '../store/home.ts';
+import type { Redact } from '../text/redact.ts';
 
-const providerKeys = [
+export const providerKeys = [
   'ANTHROPIC_API_KEY',
   'ANTHROPIC_AUTH_TOKEN',
   'OPENAI_API_KEY',
@@ -10,7 +11,7 @@ const providerKeys = [
 ];
 
 /** The user's environment for commands that nobody is watching, less every provider key. */
-export function childEnvironment(env: Environment, otherKeyVariables: string[]): Environment {
+export function childEnvironment(env: Environment, otherKeyVariables: string[], redact: Redact): Environment {
   const child: Environment = {
     ...env,
     GIT_TERMINAL_PROMPT: '0',
@@ -22,5 +23,6 @@ export function childEnvironment(env: Environment, otherKeyVariables: string[]):
     PYTHONDONTWRITEBYTECODE: '1',
   };
   for (const name of [...providerKeys, ...otherKeyVariables]) delete child[name];
-  return child;
+  // A key may have been exported under a second name.
+  return redact(child);
 }

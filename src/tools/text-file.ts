@@ -5,6 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { realPath, shownPath } from '../repo/paths.ts';
 import { ifPresent } from '../store/files.ts';
 import { digestBytes } from '../text/digest.ts';
+import { keyMark } from '../text/redact.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Action, ToolContext } from './tool.ts';
 
@@ -41,7 +42,12 @@ export async function changeFile(
   const file = realPath(context.workspace, path);
   try {
     const before = readBytes(file, path);
-    return await replaceContent(file, before, change(before), context);
+    const after = change(before);
+    if (before && after.includes(keyMark) && !before.includes(keyMark))
+      throw new UserError(
+        `${keyMark} stands for a key that you are not shown, and writing it would lose that key. Edit around it.`,
+      );
+    return await replaceContent(file, before, after, context);
   } catch (error) {
     // Why a change cannot be made tells something of the file, so hearing it takes leave to read the file.
     return { access: { effect: 'read', path: file }, perform: () => Promise.reject(error) };

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { bugFixer, nodeRepo, stepOf } from '../support/broken-repos.ts';
-import { openShell } from '../support/chat.ts';
+import { latch, openShell } from '../support/chat.ts';
 import { calling } from '../support/conversation.ts';
 import { setUpRuns } from '../support/runs.ts';
 import { needsSandbox } from '../support/sandbox.ts';
@@ -10,11 +10,10 @@ import { keys } from '../support/terminal.ts';
 beforeEach(needsSandbox);
 
 test('fix-bug finishes after one approval and a hang-up', async () => {
-  let hangUp = (_ = undefined) => {};
-  const hungUp = new Promise((resolve) => (hangUp = resolve));
+  const hungUp = latch();
   const fixer = bugFixer(nodeRepo);
   async function script(request) {
-    await hungUp;
+    await hungUp.opened;
     const reproducing = stepOf(request) === 'reproduce' && request.results.length === 0;
     return reproducing ? calling('shell', { command: 'npm test' }) : fixer(request);
   }
@@ -28,7 +27,7 @@ test('fix-bug finishes after one approval and a hang-up', async () => {
   await expect.poll(() => project.server.requests.length).toBe(1);
   shell.pty.destroy();
   await shell.exited;
-  hangUp();
+  hungUp.open();
   await expect.poll(async () => (await project.json('runs'))[0].status, { interval: 300 }).toBe('done');
   expect(project.server.requests[1].results[0].text).toContain('adds numbers');
   expect(project.read('src/sum.js')).toContain(nodeRepo.fix.new);

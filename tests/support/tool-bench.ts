@@ -19,6 +19,7 @@ export async function toolBench({
     env: app.engine.childEnv(),
     snapshots: app.engine.snapshots,
     sandbox: app.engine.sandbox,
+    redact: app.engine.redact,
     policy: () => ({
       mode,
       workspace: project.folder,

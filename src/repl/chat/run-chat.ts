@@ -74,6 +74,7 @@ export async function runChat(
     steered: ({ typed }) => stage.say(`Passed on to the step at work: ${typed}`),
   });
   const stage = createStage({
+    redact: app.engine.redact,
     theme,
     thread,
     board: session.board,
@@ -88,7 +89,7 @@ export async function runChat(
     },
   });
   const status = createStatus(app, session, changed);
-  const history = openInputHistory(app.home, failed);
+  const history = openInputHistory(app.home, app.engine.redact, failed);
   const sources = completionSources(app, () => {
     composer.refreshMenu();
     changed();

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunBoard } from '../../session/run-board.ts';
 import type { Thread } from '../../session/thread.ts';
+import type { Redact } from '../../text/redact.ts';
 import { describeFault } from '../../text/user-error.ts';
 import { safe, wrap } from '../look/cells.ts';
 import type { Theme } from '../look/theme.ts';
@@ -21,6 +22,7 @@ export type StageSetup = {
   theme: Theme;
   thread: Thread;
   board: RunBoard;
+  redact: Redact;
   changed(): void;
   /** Whether the first frame is on the screen. */
   drawn(): boolean;
@@ -33,7 +35,7 @@ const pauseCheckMs = 20;
 const typingPauseMs = 700;
 
 /** What is on the screen, and the ways to put something there. */
-export function createStage({ theme, thread, board, changed, drawn, isTyping, typeInField }: StageSetup) {
+export function createStage({ theme, thread, board, redact, changed, drawn, isTyping, typeInField }: StageSetup) {
   let look: Look = { width: 80, theme, expanded: false };
   let flashTimer: NodeJS.Timeout | undefined;
   let loading: Promise<void> | undefined;
@@ -93,7 +95,7 @@ export function createStage({ theme, thread, board, changed, drawn, isTyping, ty
       stage.note({ render: ({ width }) => ['', ...indented(wrap(safe(text), width - 2))] });
     },
     fail(error: unknown): void {
-      const lines = (width: number) => wrap(safe(describeFault(error)), width - 4);
+      const lines = (width: number) => wrap(safe(redact(describeFault(error))), width - 4);
       stage.note({
         render: ({ width }) => [
           '',

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { openDocument } from '../../store/document.ts';
 import { dataPath, type Home } from '../../store/home.ts';
+import type { Redact } from '../../text/redact.ts';
 
 /** What the user has sent, oldest first. */
 export type InputHistory = { entries(): string[]; add(text: string): void };
@@ -16,7 +17,7 @@ function withEntry(entries: string[], text: string): string[] {
   return all;
 }
 
-export function openInputHistory(home: Home, report: (error: unknown) => void): InputHistory {
+export function openInputHistory(home: Home, redact: Redact, report: (error: unknown) => void): InputHistory {
   const document = openDocument(dataPath(home, 'history.json'), 1, schema);
   let known: string[] | undefined;
   let reported = false;
@@ -36,7 +37,8 @@ export function openInputHistory(home: Home, report: (error: unknown) => void): 
   }
   return {
     entries,
-    add(text) {
+    add(typed) {
+      const text = redact(typed);
       if (text.length > maxTotalLength / 5) return;
       known = withEntry(entries(), text);
       document.update((data) => Object.assign(data, { entries: withEntry(data.entries, text) })).catch(failed);
