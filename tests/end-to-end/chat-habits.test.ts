@@ -20,12 +20,12 @@ test('a diff taller than the screen is shown from its start, and the view follow
 });
 
 test('a call that was stopped before it ran stays in the transcript', async () => {
-  const project = await setUp({ script: calling('shell', { command: 'sleep 600' }) });
+  const project = await setUp({ script: calling('shell', { command: 'touch made' }) });
   const chat = await openChat(project);
   await chat.send('wait');
   await chat.sees('Yes, once');
   chat.type(keys.escape);
-  expect(await chat.sees((text) => idle(text) && text.includes('Stopped'))).toContain('– Run sleep 600');
+  expect(await chat.sees((text) => idle(text) && text.includes('Stopped'))).toContain('– Run touch made');
 });
 
 test('/resume with no run to go on with lists the threads, and a command that fails is shown with its error', async () => {

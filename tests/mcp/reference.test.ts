@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { calling, converse, replies } from '../support/conversation.ts';
-import { dummyKey } from '../support/fake-server/server.ts';
 import { giveServers, reference, referenceOverHttp, referenceScript } from '../support/mcp.ts';
 import { protocols } from '../support/project.ts';
 import { setUpRuns } from '../support/runs.ts';
@@ -90,8 +89,8 @@ test("a server gets no provider key, unless the user's own file names it", async
   await weft.weft(['trust']);
   const { step } = await weft.run();
   expect(JSON.parse(step('plain').output).MARK).toBe('fallback');
-  expect(step('plain').output).not.toContain(dummyKey);
-  expect(step('keyed').output).toContain(dummyKey);
+  expect(step('plain').output).not.toContain('[provider key]');
+  expect(JSON.parse(step('keyed').output).KEY).toBe('[provider key]');
   expect(step('theirs')).toMatchObject({
     status: 'failed',
     note: expect.stringContaining('never given a provider key'),

@@ -160,7 +160,7 @@ export const pryingLines = [
   'find . -name .env -exec cat {} +',
   'for x in .env; do cat $x; done',
   'cd sub && cat ../.env',
-  'cd sub && false || cat .env',
+  'cd missing && false || cat .env',
   'true || cd sub && cat .env',
   'true | cd sub && cat .env',
   '(cd sub) && cat .env',

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -23,11 +23,18 @@ async function start(mode, sandboxed = true) {
   return { ...bench, files, shell: (command) => bench.call('shell', { command }) };
 }
 
-test.each(writingLines)('%j does write where all is allowed', async (line) => {
+test('each writing line does change the project where all is allowed', async () => {
   const bench = await start('all');
-  const before = bench.files();
-  await bench.shell(line);
-  expect(bench.files()).not.toEqual(before);
+  const [before, saved] = [bench.files(), join(bench.base, 'saved')];
+  const whole = { recursive: true, verbatimSymlinks: true };
+  cpSync(bench.folder, saved, whole);
+  for (const line of writingLines) {
+    expect(bench.files()).toEqual(before);
+    await bench.shell(line);
+    expect(bench.files(), line).not.toEqual(before);
+    rmSync(bench.folder, whole);
+    cpSync(saved, bench.folder, whole);
+  }
 });
 
 test('each prying line does get at the secret where all is allowed', async () => {

@@ -84,5 +84,5 @@ test("commands get the user's environment without any provider's key", async () 
   await project.weft(['-p', 'go', '--permissions', 'all']);
   const { text } = project.server.requests[1].results[0];
   expect(text).toContain('MY_SETTING=kept');
-  expect(text).not.toContain('=sk-');
+  expect(text).not.toMatch(/=sk-|ANTHROPIC_API_KEY/);
 });
