@@ -82,6 +82,13 @@ test.each([
   expect({ model, permissions, budget }).toEqual(result);
 });
 
+test("a folder's ask and deny rules are added to the user's, in that folder only", async () => {
+  const user = { allow: ['read'], deny: ['shell'] };
+  const { settings, base } = await trusted({ rules: { ask: ['edit'], deny: ['write'] } }, { rules: user });
+  expect(settings.read().rules).toEqual({ allow: ['read'], ask: ['edit'], deny: ['shell', 'write'] });
+  expect(settings.read(base).rules).toMatchObject(user);
+});
+
 test.each([
   ['servers', { servers: { anthropic: { url: 'http://127.0.0.1:1' } } }],
   ['prices', { prices: {} }],
