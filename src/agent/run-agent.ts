@@ -24,6 +24,8 @@ export type AgentTask = {
   effort?: Effort;
   fast?: boolean;
   cache?: Caller['cache'];
+  /** False sends its calls through a batch API. Without it, the run decides. */
+  urgent?: boolean;
   turns?: number;
   maxOutputTokens?: number;
   /** What is wrong with a final answer, if anything. The agent gets to put it right. */
@@ -81,7 +83,7 @@ export async function runAgent(
   }
 
   async function shorten(keepTokens?: number): Promise<boolean> {
-    const quiet = { ...host.caller, agent: 'compaction', text() {} };
+    const quiet = { ...host.caller, agent: 'compaction', seat: undefined, text() {} };
     const shorter = await compact(
       repairHistory(history),
       model,
@@ -102,7 +104,7 @@ export async function runAgent(
       const reply = await gateway.call(
         model,
         { system, messages: repairHistory(history), tools: offers, effort, fast: task.fast, maxOutputTokens },
-        { ...host.caller, agent: task.agent, cache: task.cache },
+        { ...host.caller, urgent: task.urgent ?? host.caller.urgent, agent: task.agent, cache: task.cache },
       );
       // Ollama counts only the part of a prompt that it had not cached.
       tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));

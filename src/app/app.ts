@@ -119,6 +119,7 @@ export function createApp({ root, workspace: given, env, patience }: AppSetup): 
     home,
     settings,
     ledger,
+    openBatches: gateway.openBatches,
     tools,
     kinds: byKey([...kinds.values(), turnKind(kit, threads)]),
     snapshots: createSnapshots(home),

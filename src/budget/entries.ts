@@ -41,6 +41,7 @@ export type Reserved = {
   model: string;
   usd: number;
   owner?: ProcessMark;
+  detached?: string;
   counts?: Counted;
 } & Spender;
 

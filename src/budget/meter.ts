@@ -32,8 +32,8 @@ export type Quote = {
   outputTokens: number;
   /** The output limit is not Weft's to lower. */
   fixed?: boolean;
-  /** It may outlive this process, as a batch does. */
-  detached?: boolean;
+  /** It may outlive this process. The word names the kind of work, such as `batch`, that will settle it. */
+  detached?: string;
   counts?: Counted;
 };
 
@@ -123,7 +123,7 @@ export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'rea
         model,
         usd,
         counts,
-        owner: quote.detached ? undefined : owner,
+        ...(quote.detached ? { detached: quote.detached } : { owner }),
         ...account.spender,
       });
       // Another process may have taken the same room. Whoever is first in the file has it.

@@ -53,6 +53,9 @@ function progressLine(event: RunEvent, state: RunState, { asideTheme: theme, wid
   if (event.type === 'run.started')
     return turn ? undefined : theme.dim(`${state.header.workflow.name}: run ${state.header.id}`);
   if (event.type === 'run.remarked') return `${markOf('untested', theme)} ${oneLine(event.text, width * 2, theme)}`;
+  if (event.type === 'batch.submitted') return theme.dim(`  submitted as batch ${printable(event.id)}`);
+  if (event.type === 'batch.checked' && event.problem)
+    return theme.dim(`  ${oneLine(event.problem, width * 2, theme)}`);
   if (!('path' in event)) return undefined;
   const step = state.steps.get(event.path);
   const name = step?.title ?? event.path;
@@ -81,10 +84,13 @@ function printResult(state: RunState, output: Output): void {
     output.print(renderCard(receipt, { width: output.width, theme: output.theme }).join('\n'));
     if (text && text !== last?.note) output.print(`\n${text}`);
   }
-  for (const wait of waits) {
+  if (status === 'waiting' && waits.some(({ kind }) => kind === 'batch'))
+    output.aside(`\nTo collect its batches: weft resume ${id} (with --wait, it stays until they end)`);
+  const asked = waits.flatMap((wait) => (wait.kind === 'batch' ? [] : [wait]));
+  for (const wait of asked) {
     const preview =
       'preview' in wait && wait.preview ? renderPreview(wait.preview, output.width, output.asideTheme) : [];
-    const how = howToSettle(waits.length > 1 ? `${id} --id ${wait.id}` : id, wait);
+    const how = howToSettle(asked.length > 1 ? `${id} --id ${wait.id}` : id, wait);
     output.aside(['', `Needs you: ${printable(wait.reason)}`, ...preview, `To go on: ${how}`].join('\n'));
   }
   if (status === 'interrupted' && output.format === 'text') output.aside(`To go on: weft resume ${id}`);

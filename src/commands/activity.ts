@@ -1,5 +1,5 @@
 import { loadRun } from '../engine/follow-run.ts';
-import { isSettled, receiptOf } from '../engine/receipt.ts';
+import { isSettled, receiptOf, waitsOf } from '../engine/receipt.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { listOpenRunIds } from '../engine/run-store.ts';
 import { headline } from '../text/clip.ts';
@@ -9,9 +9,9 @@ export const needsUser = ({ waits, status }: RunState): boolean => waits.size > 
 
 /** What a run is doing or waiting for, in a few words. */
 export function describeActivity(state: RunState): string {
-  const [wait] = state.waits.values();
-  if (wait) return headline(wait.request.reason);
-  if (state.status === 'interrupted') return 'interrupted; it can be resumed';
+  if (state.status === 'interrupted' && state.waits.size === 0) return 'interrupted; it can be resumed';
+  const [wait] = waitsOf(state);
+  if (wait) return headline(wait.reason);
   const working = [...state.steps.values()].filter(({ status, parent }) => status === 'running' && !parent);
   return working
     .map(({ title, id }) => title ?? id)

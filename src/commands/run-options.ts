@@ -11,6 +11,8 @@ export const runOptions: Option[] = [
   { name: 'budget', value: 'USD', summary: "this job's cap" },
   { name: 'jobs', value: 'N', summary: 'how many steps may work at once' },
   { name: 'permissions', value: 'MODE', summary: permissionModes.join(', ') },
+  { name: 'batch', summary: 'send model calls through a batch API: half the price, up to 24 hours' },
+  { name: 'no-batch', summary: 'take that back for an earlier run' },
 ];
 
 export function readRunOptions(options: CommandInput['options']): Partial<RunOptions> {
@@ -20,6 +22,7 @@ export function readRunOptions(options: CommandInput['options']): Partial<RunOpt
   if (permissions !== undefined) read.permissions = readMode(permissions);
   if (budget !== undefined) read.budgetUsd = readUsd(budget, '--budget');
   if (jobs !== undefined) read.jobs = readCount(jobs, '--jobs');
+  if (options.batch || options['no-batch']) read.batch = !options['no-batch'];
   return read;
 }
 

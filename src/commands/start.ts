@@ -1,15 +1,23 @@
 import { existsSync } from 'node:fs';
 import type { App } from '../app/app.ts';
 import { resumeRun } from '../engine/control.ts';
+import type { OwnedRun } from '../engine/own-run.ts';
 import { isTurn } from '../engine/run-store.ts';
 import { startWorkflow } from '../session/jobs.ts';
 import { suggest } from '../text/nearest.ts';
 import { UserError } from '../text/user-error.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandInput, Outcome } from './command.ts';
 import { completeRun, pickRun } from './pick-run.ts';
 import { readInputs, readRunOptions, runOptions } from './run-options.ts';
 
 const inputOption = { name: 'input', value: 'NAME=VALUE', summary: "one of the workflow's inputs", repeats: true };
+
+const waitOption = { name: 'wait', summary: 'stay until its batches have ended' };
+
+function started(run: OwnedRun, options: CommandInput['options']): Outcome {
+  if (options.wait) run.stayForBatches();
+  return { type: 'run', run };
+}
 
 export function completeWorkflow(app: App): { value: string; summary?: string }[] {
   return app
@@ -22,7 +30,7 @@ export const run: Command = {
   name: 'run',
   summary: 'Start a workflow',
   args: ['<workflow>', '[job...]'],
-  options: [inputOption, ...runOptions],
+  options: [inputOption, ...runOptions, waitOption],
   startsWork: () => true,
   complete: (given, app) => (given.length === 0 ? completeWorkflow(app) : []),
   async run({ args: [name = '', job], options }, { app, chat }) {
@@ -30,7 +38,7 @@ export const run: Command = {
     const chosen = { ...chat?.options, ...readRunOptions(options) };
     const inputs = { ...readInputs(options.input), ...(job && { job }) };
     const definition = app.catalogFor(workspace).load(name);
-    return { type: 'run', run: await startWorkflow(app, { ...definition, workspace, inputs, options: chosen }, chat) };
+    return started(await startWorkflow(app, { ...definition, workspace, inputs, options: chosen }, chat), options);
   },
 };
 
@@ -42,6 +50,7 @@ export const again: Command = {
     { name: 'force', value: 'STEP', summary: 'run this step even if nothing changed', repeats: true },
     inputOption,
     ...runOptions,
+    waitOption,
   ],
   startsWork: () => true,
   complete: completeRun,
@@ -74,7 +83,7 @@ export const again: Command = {
       force: options.force,
       conversation: conversation ?? { text: '', images: [] },
     };
-    return { type: 'run', run: await startWorkflow(app, request, workspace === app.workspace ? chat : undefined) };
+    return started(await startWorkflow(app, request, workspace === app.workspace ? chat : undefined), options);
   },
 };
 
@@ -82,7 +91,7 @@ export const resume: Command = {
   name: 'resume',
   summary: 'Continue a run where it was left',
   args: ['[run]'],
-  options: [...runOptions, { name: 'no-retry', summary: 'leave failed and stopped steps as they are' }],
+  options: [...runOptions, { name: 'no-retry', summary: 'leave failed and stopped steps as they are' }, waitOption],
   startsWork: () => true,
   complete: completeRun,
   async run({ args: [typed], options }, context) {
@@ -95,7 +104,7 @@ export const resume: Command = {
     const { id, workspace } = state.header;
     checkWorkspace(workspace, id);
     const chosen = { ...chat?.options, ...readRunOptions(options) };
-    return { type: 'run', run: await resumeRun(app.engine, app.gateway.directory, id, chosen, !options['no-retry']) };
+    return started(await resumeRun(app.engine, app.gateway.directory, id, chosen, !options['no-retry']), options);
   },
 };
 

@@ -1,4 +1,5 @@
 import { promptTokens } from '../budget/prices.ts';
+import { applyBatchEvent, endStepCall } from '../gateway/batches/batch-book.ts';
 import { addChanges } from '../repo/snapshot.ts';
 import { formatDuration } from '../text/amounts.ts';
 import type { Answer } from '../tools/wait.ts';
@@ -36,7 +37,8 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       settle(state, event.id, event.answer, event.at);
       break;
     default:
-      applyStepEvent(state, stepAt(state, event.path), event);
+      if ('path' in event) applyStepEvent(state, stepAt(state, event.path), event);
+      else applyBatchEvent(state.batches, event);
   }
   state.updatedAt = event.at;
 }
@@ -55,12 +57,21 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
     case 'step.noted':
       step.note = event.note;
       break;
+    case 'step.paused':
+      Object.assign(step, { status: 'waiting', note: event.reason });
+      stopClock(step, event.at);
+      break;
+    case 'step.continued':
+      withdrawWaits(state, step);
+      Object.assign(step, { status: 'running', note: undefined, since: event.at });
+      break;
     case 'step.retrying':
       step.note = `Retry ${event.retry.attempt - 1} of ${event.retry.of - 1} in ${formatDuration(event.retry.delayMs)}: ${event.retry.reason}`;
       break;
     case 'step.said':
       progressOf(step).transcript.push(event.entry);
       progressOf(step).setback = undefined;
+      if (event.entry.role === 'assistant') endStepCall(state.batches, step.path, false);
       step.note = undefined;
       break;
     case 'step.compacted':
@@ -121,6 +132,7 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
 function finish(state: RunState, step: StepState, outcome: StepOutcome, at: number): void {
   withdrawWaits(state, step);
   stopClock(step, at);
+  endStepCall(state.batches, step.path, outcome.status === 'stopped');
   step.status = outcome.status;
   step.outcome = outcome;
   step.note = outcome.note;

@@ -71,7 +71,12 @@ const textOf = (answer: Answer) => (answer.type === 'answer' ? answer.text : und
 
 export async function stopRun(engine: Engine, id: string): Promise<RunState> {
   const followed = requireRun(id, followRun(engine.home, id));
-  const stopped = () => isSettled(followed.state.status) && !followed.owned;
+  // One that was stopped before may have a batch that had not ended then.
+  let fresh = isSettled(followed.state.status) && followed.state.batches.open.size > 0;
+  const stopped = (latest: RunEvent[]) => {
+    fresh &&= latest.length === 0;
+    return isSettled(followed.state.status) && !followed.owned && !fresh;
+  };
   const taken = await askOwnerOr(engine, followed, { type: 'stop' }, stopped, () => continueRun(engine, id));
   taken?.stop();
   return taken ? taken.ended : followed.state;

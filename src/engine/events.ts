@@ -1,5 +1,6 @@
 import type { Entry } from '../agent/history.ts';
 import type { AnswerCache, Charge } from '../budget/entries.ts';
+import type { BatchEvent } from '../gateway/batches/batch-book.ts';
 import type { Retry } from '../gateway/call.ts';
 import type { Image } from '../gateway/protocol.ts';
 import type { CheckKind, Checks } from '../repo/detect.ts';
@@ -17,7 +18,13 @@ export type StepStatus =
   'pending' | 'running' | 'waiting' | 'done' | 'reused' | 'untested' | 'failed' | 'skipped' | 'stopped';
 export type RunStatus = 'running' | 'interrupted' | 'waiting' | 'done' | 'partial' | 'failed' | 'stopped';
 
-export type RunOptions = { permissions: PermissionMode; budgetUsd: number; jobs: number; model?: string };
+export type RunOptions = {
+  permissions: PermissionMode;
+  budgetUsd: number;
+  jobs: number;
+  batch?: boolean;
+  model?: string;
+};
 
 /** What a run knows of the thread that it was started in. */
 export type Conversation = { text: string; images: Image[] };
@@ -81,6 +88,9 @@ export type RunEventBody =
   | { type: 'steps.added'; path: string; steps: { id: string; title?: string; helper?: boolean }[] }
   | { type: 'step.started'; path: string }
   | { type: 'step.noted'; path: string; note: string }
+  /** It waits for something other than a person, until `step.continued`. */
+  | { type: 'step.paused'; path: string; reason: string }
+  | { type: 'step.continued'; path: string }
   | { type: 'step.retrying'; path: string; retry: Retry }
   | { type: 'step.said'; path: string; entry: Entry }
   | { type: 'step.compacted'; path: string; history: Entry[] }
@@ -89,6 +99,7 @@ export type RunEventBody =
   | { type: 'step.touched'; path: string; changes?: FileChanges; observed?: Observation }
   // A loop's decision is part of the result, so no crash can come between the two.
   | ({ type: 'step.finished'; path: string; repeat?: { paths: string[]; to: string; findings: string } } & StepOutcome)
+  | BatchEvent
   | { type: 'wait.opened'; path: string; id: string; key: string; request: WaitRequest }
   | { type: 'wait.settled'; id: string; answer: Answer };
 

@@ -1,5 +1,7 @@
 import type { Entry } from '../agent/history.ts';
 import type { Ledger } from '../budget/ledger.ts';
+import type { BatchDesk } from '../gateway/batches/batch-desk.ts';
+import type { Gateway } from '../gateway/gateway.ts';
 import type { Snapshots } from '../repo/snapshot.ts';
 import type { LayeredSettings } from '../store/folder-settings.ts';
 import type { Environment, Home } from '../store/home.ts';
@@ -19,6 +21,7 @@ export type Engine = {
   /** A run may be taken up from anywhere, so read them for its own folder. */
   settings: LayeredSettings;
   ledger: Ledger;
+  openBatches: Gateway['openBatches'];
   kinds: StepKinds;
   tools: Tools;
   snapshots: Snapshots;
@@ -34,6 +37,7 @@ export type LiveRun = {
   root: Execution;
   admission: Admission;
   waits: Waits;
+  batches: BatchDesk;
   /** Earlier results that `again` may reuse, by key, newest first. */
   reusable: Map<string, StepOutcome[]>;
   /** What the user has said since an agent last looked. */

@@ -16,6 +16,7 @@ import type { Engine, LiveRun } from './live-run.ts';
 import { isSettled, overallStatus, topSteps } from './receipt.ts';
 import { reconcileSpending } from './reconcile-spending.ts';
 import { collectReusable } from './reuse.ts';
+import { hostBatches, releaseUnsubmitted } from './run-batches.ts';
 import { runGraph } from './run-graph.ts';
 import { initialState, type RunState } from './run-state.ts';
 import { disownRun, foldRun, journalFile, ownNewRun, ownRun, requireRun, takeRequests } from './run-store.ts';
@@ -36,6 +37,8 @@ export type OwnedRun = {
   steering: Entry[];
   /** With nobody attending, a run that has only waits left is parked as `waiting`. */
   setAttended(attended: boolean): void;
+  /** Stays until its batches have ended, where it would otherwise be parked. */
+  stayForBatches(): void;
   /** Ends at the next turn boundary with nothing lost, for another process to go on with. */
   leave(): void;
 };
@@ -78,6 +81,7 @@ export async function continueRun(
     return drive(engine, state, continueJournal(journalFile(home, id), end), (run) => {
       run.emit({ type: 'run.started', retry });
       reconcileSpending(run);
+      releaseUnsubmitted(run);
       configure(run, options);
       if (settle) run.waits.settle(settle.id, settle.answer);
     });
@@ -115,6 +119,7 @@ function drive(
 ): OwnedRun {
   const { id, workflow, inputs, previous } = state.header;
   const listeners = new Set<RunListener>();
+  let staying = false;
   let over = false;
   let idleCheck: NodeJS.Immediate | undefined;
   let fault: unknown;
@@ -145,7 +150,10 @@ function drive(
     if (idleCheck) return;
     idleCheck = setImmediate(() => {
       idleCheck = undefined;
-      if (!over && run.root.idle && (run.leaving || (!run.attended && state.waits.size > 0))) halt('parked');
+      if (over || !run.root.idle || run.root.halt || run.batches.lastCall()) return;
+      const [asking, batched] = [state.waits.size > 0, run.batches.awaited()];
+      const stays = (asking && run.attended) || (batched && staying && run.batches.underWay());
+      if (run.leaving || ((asking || batched) && !stays)) halt('parked');
     });
   }
 
@@ -155,6 +163,9 @@ function drive(
     root: new Execution(undefined, Infinity, parkIfIdle),
     admission: createAdmission(() => state.options.jobs),
     waits: createWaits(state, emit),
+    batches: engine.openBatches(
+      hostBatches(() => run, { book: state.batches, sync: journal.sync, rested: parkIfIdle }),
+    ),
     reusable: new Map(),
     steering: [],
     leaving: false,
@@ -201,9 +212,10 @@ function drive(
         { workflow, inputs },
         { execution: run.root, lenders: [] },
       );
-      if (fault) throw fault;
       const steps = topSteps(state);
       const unfinished = steps.some(({ outcome }) => !outcome);
+      await run.batches.close(!fault && (!unfinished || run.root.halt?.reason === 'stopped'));
+      if (fault) throw fault;
       const stopped = unfinished && run.root.halt?.reason === 'stopped';
       emit({
         type: 'run.ended',
@@ -212,6 +224,7 @@ function drive(
       return state;
     } finally {
       over = true;
+      await run.batches.close(false);
       clearInterval(poll);
       journal.close();
       disownRun(engine.home, id, isSettled(state.status));
@@ -232,6 +245,9 @@ function drive(
     setAttended(value) {
       run.attended = value;
       if (state.since !== undefined) parkIfIdle();
+    },
+    stayForBatches() {
+      staying = true;
     },
     leave() {
       run.leaving = true;

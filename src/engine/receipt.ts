@@ -1,4 +1,5 @@
 import type { AnswerCache } from '../budget/entries.ts';
+import { describeBatch, heldFor } from '../gateway/batches/batch-book.ts';
 import type { WaitRequest } from '../tools/wait.ts';
 import type { CheckResult, RunStatus, StepStatus } from './events.ts';
 import { type RunState, type StepState, stepAt } from './run-state.ts';
@@ -40,7 +41,7 @@ export type Receipt = {
   /** From the last step that ran checks. */
   checks: CheckResult[];
   filesChanged: string[];
-  waits: ({ id: string; step: string } & WaitRequest)[];
+  waits: ({ id: string; step: string } & (WaitRequest | { kind: 'batch'; reason: string }))[];
 };
 
 export const exitCodes: Record<RunStatus, number> = {
@@ -95,18 +96,19 @@ export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
     };
   }
   const steps = topSteps(state).map(stepReceipt);
+  const waits = waitsOf(state);
   return {
     id: header.id,
     workflow: header.workflow.name,
     title: header.workflow.title ?? header.workflow.name,
     status: state.status,
-    summary: summarize(state, steps),
+    summary: summarize(state, steps, waits),
     startedAt: new Date(header.at).toISOString(),
     durationMs: duration(state),
     costUsd: cents(state.costUsd),
     atMostUsd: state.doubtUsd > 0 ? cents(state.costUsd + state.doubtUsd) : undefined,
     budgetUsd: options.budgetUsd,
-    remarks: [...state.remarks],
+    remarks: [...state.remarks, ...unsettledBatches(state)],
     tokens: { input: state.tokens.input, output: state.tokens.output },
     workspace: header.workspace,
     thread: header.thread,
@@ -114,20 +116,40 @@ export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
     steps,
     checks,
     filesChanged: [...state.changes.keys()].sort(),
-    waits: [...state.waits.values()].map(({ id, path, request }) => ({ id, step: path, ...request })),
+    waits,
   };
+}
+
+/** Those that need a person come first. */
+export function waitsOf({ waits, batches, status }: RunState): Receipt['waits'] {
+  return [
+    ...[...waits.values()].map(({ id, path, request }) => ({ id, step: path, ...request })),
+    ...(isSettled(status) ? [] : [...batches.open.values()]).map((batch) => ({
+      id: batch.tag,
+      step: batch.calls[0]?.step ?? '',
+      kind: 'batch' as const,
+      reason: describeBatch(batch),
+    })),
+  ];
+}
+
+function unsettledBatches({ header, batches, status }: RunState): string[] {
+  return (isSettled(status) ? [...batches.open.values()] : []).map(
+    (batch) =>
+      `A batch has not been seen to end, so ${heldFor(batch)} stays held. To settle it: weft stop ${header.id}`,
+  );
 }
 
 /** Takes off the noise of adding fractions. */
 const cents = (usd: number) => Number(usd.toFixed(8));
 
-function summarize(state: RunState, steps: StepReceipt[]): string {
+function summarize(state: RunState, steps: StepReceipt[], waits: Receipt['waits']): string {
   const about = (step?: StepReceipt) => (step ? `${step.title ?? step.id}: ${step.note ?? step.status}` : '');
   switch (state.status) {
     case 'failed':
       return about(steps.find((step) => step.status === 'failed'));
     case 'waiting':
-      return [...state.waits.values()][0]?.request.reason ?? '';
+      return waits[0]?.reason ?? '';
     case 'stopped':
       return steps.find((step) => step.status === 'stopped')?.note ?? '';
     case 'partial': {

@@ -1,5 +1,6 @@
 import type { Entry } from '../agent/history.ts';
 import type { AnswerCache } from '../budget/entries.ts';
+import { type BatchBook, emptyBook } from '../gateway/batches/batch-book.ts';
 import type { Checks } from '../repo/detect.ts';
 import type { FileChange, FileChanges } from '../repo/snapshot.ts';
 import type { Observation } from '../tools/tool.ts';
@@ -60,6 +61,7 @@ export type RunState = {
   /** The unsettled ones, oldest first. */
   waits: Map<string, Wait>;
   waitsOpened: number;
+  batches: BatchBook;
   helpersStarted: number;
   grants: Set<string>;
   changes: Map<string, FileChange>;
@@ -82,6 +84,7 @@ export function initialState(header: RunHeader): RunState {
     steps: new Map(header.workflow.steps.map(({ id, title }) => [id, newStep(id, title)])),
     waits: new Map(),
     waitsOpened: 0,
+    batches: emptyBook(),
     helpersStarted: 0,
     grants: new Set(header.grants),
     changes: new Map(),

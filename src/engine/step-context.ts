@@ -7,6 +7,7 @@ import { userHomeOf } from '../tools/sandbox/layout.ts';
 import type { Answer, WaitRequest } from '../tools/wait.ts';
 import type { Execution } from './execution.ts';
 import type { LiveRun } from './live-run.ts';
+import { seatFor } from './run-batches.ts';
 import { progressOf, type StepState } from './run-state.ts';
 import { createCaller } from './step-caller.ts';
 import type { Scope, StepContext } from './step-kind.ts';
@@ -76,7 +77,11 @@ export function createStepContext({
     scope,
     actor,
     get caller() {
-      caller ??= createCaller(run, path, actor);
+      caller ??= {
+        ...createCaller(run, path, actor),
+        urgent: !run.state.options.batch,
+        seat: seatFor(run, path, actor, idly),
+      };
       return caller;
     },
     emit,

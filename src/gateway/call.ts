@@ -1,6 +1,7 @@
 import type { AnswerCache } from '../budget/entries.ts';
 import type { Account } from '../budget/meter.ts';
 import type { Tariff, Usage } from '../budget/prices.ts';
+import type { BatchSeat } from './batches/batched-call.ts';
 import type { CachePolicy } from './caches/answers.ts';
 import type { Route } from './directory.ts';
 import type { ModelRequest, Reply } from './protocol.ts';
@@ -16,6 +17,9 @@ export type Caller = Account & {
   /** Without it, no answer is taken from a cache or put in one. */
   cache?: CachePolicy;
   promptRead?(): void;
+  /** False lets it wait for a batch, which needs a `seat`. */
+  urgent?: boolean;
+  seat?: BatchSeat;
   text(delta: string): void;
   /** Whatever text came before is void. */
   retrying(retry: Retry): void;

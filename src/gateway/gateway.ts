@@ -1,4 +1,6 @@
 import type { Meter } from '../budget/meter.ts';
+import { type BatchDesk, type BatchHost, openBatchDesk } from './batches/batch-desk.ts';
+import { withBatches } from './batches/batched-call.ts';
 import type { AnswerStore } from './caches/answer-store.ts';
 import { withExactCache } from './caches/exact.ts';
 import { withPriming } from './caches/priming.ts';
@@ -13,6 +15,7 @@ import { defaultPatience, withRetries } from './retries.ts';
 export type Gateway = {
   directory: Directory;
   meter: Meter;
+  openBatches(host: BatchHost): BatchDesk;
   call(model: Model, request: ModelRequest, caller: Caller): Promise<Answered>;
 };
 
@@ -25,6 +28,7 @@ export function createGateway(
   // From the provider outwards.
   let stack = meteredCall(meter, patience.stallMs);
   stack = withRetries(stack, patience);
+  stack = withBatches(stack, meter);
   stack = withPriming(stack);
   stack = withExactCache(stack, { store, meter });
   stack = withSimilarCache(stack, { store, meter }, directory);
@@ -34,7 +38,7 @@ export function createGateway(
     return stack(await directory.route(model.name), seen, caller);
   }
 
-  return { directory, meter, call };
+  return { openBatches: (host) => openBatchDesk({ directory, meter, patience }, host), directory, meter, call };
 }
 
 function withoutImages(message: Message): Message {

@@ -1,6 +1,7 @@
 import type { Billing } from '../budget/entries.ts';
 import type { Usage } from '../budget/prices.ts';
 import { newId } from '../store/ids.ts';
+import type { BatchApi } from './batches/batch-api.ts';
 
 export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof efforts)[number];
@@ -79,6 +80,7 @@ export type Provider = {
   listEmbedders?(signal: AbortSignal): Promise<string[]>;
   embed?(id: string, texts: string[], signal: AbortSignal): Promise<{ vectors?: number[][]; tokens?: number }>;
   complete(model: Model, request: ModelRequest, listener: StreamListener): Promise<Reply>;
+  batches?: BatchApi;
 };
 
 /** The nearest effort that a model supports, rounding down. */

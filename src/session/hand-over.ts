@@ -13,7 +13,7 @@ export async function handOver(
   const { status, header } = await run.ended;
   if (status !== 'interrupted') return;
   const { execa } = await import('execa');
-  const args = [join(root, 'bin', 'weft.js'), 'resume', header.id, '--no-retry'];
+  const args = [join(root, 'bin', 'weft.js'), 'resume', header.id, '--no-retry', '--wait'];
   const child = execa(process.execPath, args, {
     env,
     extendEnv: false,

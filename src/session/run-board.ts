@@ -54,6 +54,7 @@ export function createRunBoard(services: JobServices, listener: BoardListener, p
     const run = Object.assign(entryFor(owned.state), { owned: owned as OwnedRun | undefined });
     followed.delete(run.id);
     owned.setAttended(attended);
+    owned.stayForBatches();
     owned.listen((event) => {
       if (event.type === 'step.text')
         run.streaming.set(event.path, (run.streaming.get(event.path) ?? '') + event.delta);

@@ -1,4 +1,13 @@
-import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError } from '../text/user-error.ts';
 import { checkVersion, makePrivateFolder } from './files.ts';
@@ -9,6 +18,8 @@ export type JournalWriter<Entry> = {
   append(entry: Entry): void;
   /** Has the system put what was appended on the disk itself, without waiting for it. */
   flush(): void;
+  /** The same, and waits for it. */
+  sync(): void;
   close(): void;
 };
 
@@ -75,6 +86,7 @@ function writerFor<Entry>(descriptor: number): JournalWriter<Entry> {
       if (dirty) fdatasync(descriptor, () => {});
       dirty = false;
     },
+    sync: () => fdatasyncSync(descriptor),
     close: () => closeSync(descriptor),
   };
 }

@@ -77,7 +77,7 @@ test('of two processes that take the same room at once, only the first in the fi
   let rival: Promise<unknown> | undefined;
   // The other process gets in between this one's look and its write.
   book.append = (entry) => {
-    rival ??= first.reserve(quote(0.7, { detached: true }), account({ run: 'rival' }));
+    rival ??= first.reserve(quote(0.7, { detached: 'batch' }), account({ run: 'rival' }));
     append(entry);
   };
   await expect(second.reserve(quote(0.7), account())).rejects.toMatchObject({

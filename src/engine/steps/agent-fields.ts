@@ -32,6 +32,7 @@ export const agentShape = {
   effort: z.optional(z.enum(efforts)),
   fast: z.optional(z.boolean()),
   cache: z.optional(z.enum(['exact', 'similar', 'none'])),
+  urgent: z.optional(z.boolean()),
   tools: z.optional(listOf(z.string())),
   turns: z.optional(z.int().check(z.gte(1), z.lte(1000))),
   output: z.optional(jsonSchema),

@@ -78,6 +78,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             tools,
             effort,
             fast: fields.fast,
+            urgent: fields.urgent,
             turns: fields.turns ?? role?.turns,
             maxOutputTokens: role?.maxOutputTokens,
             object,

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { Caller } from '../call.ts';
 
 export type Lead<Result> = {
-  /** To make the call with. A wait for budget may last for days, so it ends the lead. */
+  /** To make the call with. A wait for budget or for a batch may last for days, so it ends the lead. */
   caller: Caller;
   /** Only the first `end` counts. */
   end(result?: Result): void;
@@ -33,7 +33,15 @@ export function createLeaders<Result = never>() {
         end();
         return caller.awaitBudget(shortfall);
       };
-      return { caller: { ...caller, awaitBudget }, end };
+      const { seat: own } = caller;
+      const seat: Caller['seat'] = own && {
+        ...own,
+        pause(reason, until) {
+          end();
+          return own.pause(reason, until);
+        },
+      };
+      return { caller: { ...caller, awaitBudget, seat }, end };
     },
   };
 }

@@ -14,6 +14,7 @@ import {
 } from '../protocol.ts';
 import { classify, endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
+import { anthropicBatches } from './anthropic-batches.ts';
 import { toAnthropicPrompt } from './anthropic-prompt.ts';
 
 const stops: Record<Anthropic.StopReason, StopReason> = {
@@ -38,6 +39,11 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   });
   return {
     list: async (signal) => (await client.models.list({ limit: 100 }, { signal })).data.map((model) => model.id),
+
+    batches: anthropicBatches(client, toBody, (model, message, prefix) => ({
+      ...toReply(model, prefix, message.content, message),
+      usage: updateUsage(undefined, message.usage),
+    })),
 
     async describe(id, signal) {
       try {

@@ -19,6 +19,7 @@ import {
 } from '../protocol.ts';
 import { endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
+import { openAiBatches } from './openai-batches.ts';
 import { dataUrl, embedWith, listModels, openAiClient, splitUsage } from './openai-client.ts';
 
 /** These charge for a cache write, and by themselves write only the whole prompt. Older ones keep any prefix for free. */
@@ -29,6 +30,12 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
   return {
     list: (signal) => listModels(client, signal),
     embed: embedWith(client),
+
+    batches: openAiBatches(
+      client,
+      (model, request) => ({ body: { ...toBody(model, request), service_tier: undefined } }),
+      (model, response) => toReply(model, response, response.output ?? []),
+    ),
 
     async describe(id) {
       const reasons = /^(gpt-[5-9]|o\d)/.test(id) && !id.includes('-chat');
@@ -111,7 +118,7 @@ function toReply(model: Model, response: Response, items: ResponseOutputItem[]):
   const text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
   const refusal = parts.find((part) => part.type === 'refusal')?.refusal;
   const usage = usageOf(response);
-  if (response.status === 'incomplete' || refusal) {
+  if (response.status === 'incomplete' || response.status === 'failed' || refusal) {
     const reason = response.incomplete_details?.reason;
     const refused = refusal || reason === 'content_filter';
     return {

@@ -193,7 +193,8 @@ function verdictLines(receipt: Receipt, width: number, theme: Theme): string[] {
   return [
     ...hanging(
       `${markOf(status, theme)} `,
-      paint(theme.bold(statusWords[status])) + (summary ? `: ${oneLine(summary, 600, theme)}` : ''),
+      paint(theme.bold(status === 'waiting' && receipt.waits[0]?.kind === 'batch' ? 'Waiting' : statusWords[status])) +
+        (summary ? `: ${oneLine(summary, 600, theme)}` : ''),
     ),
     ...checks.flatMap((check, index) =>
       hanging(

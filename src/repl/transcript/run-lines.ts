@@ -72,6 +72,7 @@ export function endingLines(receipt: Receipt, { theme, width }: Look): string[] 
     steps: [step],
   } = receipt;
   const words: Partial<Record<Receipt['status'], string>> = {
+    running: step?.status === 'waiting' && receipt.waits[0]?.kind === 'batch' ? step.note : undefined,
     done: step?.note,
     failed: step?.note,
     stopped: oneLine(step?.note ?? 'Stopped', width - 4, theme),

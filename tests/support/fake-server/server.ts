@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
+import { batchRoutes } from './batches.ts';
 import { chat } from './chat.ts';
 import { embeddings } from './embeddings.ts';
 import { ollama } from './ollama.ts';
 import { createPromptCache } from './prompt-cache.ts';
 import { responses } from './responses.ts';
+import { wholeReply } from './whole.ts';
 import { Rejection, tokens } from './wire.ts';
 
 export const dummyKey = 'sk-dummy-0123456789abcdef';
@@ -105,18 +107,24 @@ export async function startFakeServer(script = () => 'ok', options = {}) {
     outgoing.end(reply.fault ? (reply.fault === 'error' ? failure : '') : closing);
   }
 
+  const batchRoute = batchRoutes(fake, handle);
   const server = createServer({ noDelay: true }, async (incoming, outgoing) => {
     const { pathname } = new URL(incoming.url, 'http://fake');
-    const protocol = [anthropic, responses, chat, ollama].find((each) => each.serves(pathname, incoming.headers));
+    const batches = batchRoute(pathname);
+    const protocol =
+      batches?.protocol ?? [anthropic, responses, chat, ollama].find((each) => each.serves(pathname, incoming.headers));
     const send = (status, value, headers) =>
       outgoing.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
     try {
       if (!protocol) return send(404, { error: `no route ${pathname}` });
       const key = incoming.headers['x-api-key'] ?? incoming.headers.authorization?.replace('Bearer ', '');
       if ((protocol.needsKey || options.keyed) && key !== dummyKey) throw new Rejection(401, `invalid key: ${key}`, {});
+      if (batches) return await batches.serve(incoming, outgoing);
       const body = incoming.method === 'POST' ? await json(incoming) : {};
       const answer = embeddings(pathname, body, fake) ?? protocol.lookUp(pathname, body, fake);
       if (answer) send(200, answer);
+      else if (!body.stream && protocol !== ollama)
+        send(200, await wholeReply(handle, protocol, incoming.headers, body));
       else await handle(protocol, incoming, outgoing, body);
     } catch (error) {
       if (!error.headers) fake.rejected.push(error.message);
