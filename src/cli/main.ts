@@ -2,6 +2,7 @@ import { CommanderError, Command as Program } from 'commander';
 import { version } from '../../package.json';
 import { type App, createApp } from '../app/app.ts';
 import { untrustedLine } from '../app/folder-review.ts';
+import { askingForPrices } from '../commands/ask-price.ts';
 import type { Command, CommandInput, Option } from '../commands/command.ts';
 import { commands } from '../commands/commands.ts';
 import { readRunOptions, runOptions } from '../commands/run-options.ts';
@@ -10,7 +11,7 @@ import { suggest } from '../text/nearest.ts';
 import { printable } from '../text/printable.ts';
 import { UserError } from '../text/user-error.ts';
 import { createOutput, type Output } from './output.ts';
-import { readPiped, readSecret } from './stdin.ts';
+import { readPiped, readSecret, terminalAsker } from './stdin.ts';
 import { present, watchRun } from './watch-run.ts';
 
 const outputOptions: Option[] = [
@@ -84,7 +85,9 @@ function buildProgram(open: () => App, output: Output, exitWith: (code: number) 
     exitWith(
       await watchRun(
         app,
-        await startTurn(app, { thread, said: { text, typed: typed || '(piped input)' } }, options),
+        await askingForPrices(app, terminalAsker(), () =>
+          startTurn(app, { thread, said: { text, typed: typed || '(piped input)' } }, options),
+        ),
         output,
       ),
     );
@@ -101,9 +104,11 @@ function buildProgram(open: () => App, output: Output, exitWith: (code: number) 
     shell.action(async () => {
       const app = open();
       if (command.startsWork) printNotices(app, output);
-      const outcome = await command.run(
-        { args: argumentsOf(command, shell.args), options: { ...rootOptions, ...options } },
-        { app, readSecret },
+      const outcome = await askingForPrices(app, terminalAsker(), () =>
+        command.run(
+          { args: argumentsOf(command, shell.args), options: { ...rootOptions, ...options } },
+          { app, readSecret },
+        ),
       );
       exitWith(await present(app, outcome, output));
     });

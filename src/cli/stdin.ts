@@ -34,6 +34,12 @@ export async function readLine(
   }
 }
 
+/** Nothing where there is no terminal to ask at. The end of its input declines. */
+export function terminalAsker(): ((question: string) => Promise<string | undefined>) | undefined {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  return (question) => readLine(`${question}: `).catch(() => undefined);
+}
+
 export async function readSecret(label: string): Promise<string> {
   if (!process.stdin.isTTY) return readPiped();
   process.stderr.write(`${label} (not shown): `);

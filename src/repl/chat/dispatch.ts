@@ -1,3 +1,4 @@
+import { askingForPrices } from '../../commands/ask-price.ts';
 import type { Command, CommandInput, Outcome } from '../../commands/command.ts';
 import { parseLine } from '../../commands/parse-line.ts';
 import type { OwnedRun } from '../../engine/own-run.ts';
@@ -33,7 +34,7 @@ export async function dispatch(chat: Chat, said: Said): Promise<void> {
     void stage.loadMarkdown();
     return session.send(
       said,
-      () => holding(chat, said, () => startTurn(app, session.originOf(said), session.options)),
+      () => holding(chat, said, () => priced(chat, () => startTurn(app, session.originOf(said), session.options))),
       true,
     );
   }
@@ -101,6 +102,10 @@ async function holding(
   }
 }
 
+function priced<T>({ app, stage }: Chat, work: () => T | Promise<T>): Promise<T> {
+  return askingForPrices(app, (title) => stage.field({ title, placeholder: '3 15' }), work);
+}
+
 function echo({ stage }: Chat, { typed }: Said): void {
   if (typed) stage.note({ render: (look) => ['', ...saidLines(typed, look)] });
 }
@@ -117,11 +122,13 @@ async function perform(chat: Chat, command: Command, input: CommandInput, said: 
   const shown = command.name === 'providers' ? saying('') : said;
   let outcome: Outcome;
   try {
-    outcome = await command.run(input, {
-      app,
-      chat: { ...session.originOf(said), options: session.options },
-      readSecret,
-    });
+    outcome = await priced(chat, () =>
+      command.run(input, {
+        app,
+        chat: { ...session.originOf(said), options: session.options },
+        readSecret,
+      }),
+    );
   } catch (error) {
     // Work that could not start goes back to the composer instead.
     if (!command.startsWork?.(input)) echo(chat, shown);
