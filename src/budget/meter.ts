@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { LayeredSettings } from '../store/folder-settings.ts';
 import { newId } from '../store/ids.ts';
+import { nextChange } from '../store/next-change.ts';
 import { markOf } from '../store/process-mark.ts';
 import { type CapName, capPhrase, capsOf, formatAmount, warnAt } from './caps.ts';
 import type { Charge, Counted, Reserved, Spender } from './entries.ts';
@@ -85,7 +86,10 @@ export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'rea
   }
 
   async function reserve(quote: Quote, account: Account): Promise<Reservation> {
-    const { model, costOf, counts } = quote;
+    const { model, counts } = quote;
+    const inFull = quote.costOf(quote.outputTokens);
+    const costOf = (outputTokens: number) =>
+      outputTokens === quote.outputTokens ? inFull : quote.costOf(outputTokens);
     const needOf = ({ cap }: Standing, outputTokens: number) => (cap === counts ? unit : toUnits(costOf(outputTokens)));
     const fits = (standing: Standing, outputTokens: number) =>
       needOf(standing, outputTokens) <= Math.max(0, standing.room);
@@ -95,7 +99,7 @@ export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'rea
       const limits = limitsOf(account);
       const short = standings(account, limits, counts).filter((standing) => !fits(standing, quote.outputTokens));
       if (short.some(({ inFlight }) => inFlight > 0)) {
-        if (!ledger.settleDead(account.since)) await nextChange(account.signal);
+        if (!ledger.settleDead(account.since)) await nextChange(changes, pollMs, account.signal);
         continue;
       }
       const floor = quote.fixed ? quote.outputTokens : Math.min(outputFloor, quote.outputTokens);
@@ -135,20 +139,6 @@ export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'rea
         return reservation;
       release(reservation);
     }
-  }
-
-  function nextChange(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(wake, pollMs);
-      function wake(): void {
-        clearTimeout(timer);
-        changes.off('change', wake);
-        signal.removeEventListener('abort', wake);
-        resolve();
-      }
-      changes.on('change', wake);
-      signal.addEventListener('abort', wake);
-    });
   }
 
   function release({ id, at }: Reservation): void {

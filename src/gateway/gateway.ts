@@ -1,4 +1,5 @@
 import type { Meter } from '../budget/meter.ts';
+import type { Home } from '../store/home.ts';
 import { type BatchDesk, type BatchHost, openBatchDesk } from './batches/batch-desk.ts';
 import { withBatches } from './batches/batched-call.ts';
 import type { AnswerStore } from './caches/answer-store.ts';
@@ -9,6 +10,7 @@ import type { Answered, Caller } from './call.ts';
 import type { Directory } from './directory.ts';
 import { meteredCall } from './metered-call.ts';
 import type { Message, Model, ModelRequest } from './protocol.ts';
+import { withSharedRateLimit } from './rate-limit.ts';
 import { defaultPatience, withRetries } from './retries.ts';
 
 /** Every call to a model passes here: route, reserve the worst case, call, settle. */
@@ -23,10 +25,12 @@ export function createGateway(
   directory: Directory,
   meter: Meter,
   store: AnswerStore,
+  home: Home,
   patience = defaultPatience,
 ): Gateway {
   // From the provider outwards.
   let stack = meteredCall(meter, patience.stallMs);
+  stack = withSharedRateLimit(stack, home, patience);
   stack = withRetries(stack, patience);
   stack = withBatches(stack, meter);
   stack = withPriming(stack);

@@ -1,12 +1,15 @@
 import { codeOf, messageOf } from '../text/user-error.ts';
 
-export type ProviderFault = 'transient' | 'unreachable' | 'key' | 'overflow' | 'missing' | 'refused';
+/** `limited`: a rate limit outlasted all the tries. */
+export type ProviderFault = 'transient' | 'limited' | 'unreachable' | 'key' | 'overflow' | 'missing' | 'refused';
 
 export class ProviderError extends Error {
   constructor(
     message: string,
     readonly fault: ProviderFault,
     readonly retryAfterMs?: number,
+    /** It holds for every call to the provider. */
+    readonly rateLimit = false,
   ) {
     super(message);
   }
@@ -52,7 +55,12 @@ export function classify(error: unknown): ProviderError {
   if (status === 413 || (status !== 429 && overflow.test(`${text} ${kind}`)))
     return new ProviderError(message, 'overflow');
   const transient = ([408, 409, 429].includes(status) || status >= 500) && !/insufficient_quota/.test(kind);
-  return new ProviderError(message, transient ? 'transient' : 'refused', retryAfter(headers));
+  return new ProviderError(
+    message,
+    transient ? 'transient' : 'refused',
+    retryAfter(headers),
+    transient && (status === 429 || status === 529),
+  );
 }
 
 /** Whether a request surely cost nothing: it was refused, or no connection was ever made. */

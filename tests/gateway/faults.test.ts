@@ -20,11 +20,11 @@ describe.each(protocols)('over the %s protocol', (protocol) => {
     const chat = await start({ status: 429, headers: { 'retry-after': '500' } }, 'fine');
     const onEvent = async (event, run) => {
       if (!event.retry) return;
-      await chat.say('a whole other turn, during which an early retry would arrive');
+      await chat.run([{ id: 'meanwhile', run: 'echo a whole other run, during which an early retry would arrive' }]);
       run.stop();
     };
     expect((await chat.say('hello', { onEvent })).status).toBe('stopped');
-    expect(chat.requests.map(({ prompt }) => prompt.startsWith('hello'))).toEqual([true, false]);
+    expect(chat.requests).toHaveLength(1);
   });
 
   test('a wait of hours is reported instead of sat out', async () => {
