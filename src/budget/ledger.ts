@@ -18,13 +18,25 @@ export type Ledger = {
 export const monthOf = (at: number): string => new Date(at).toISOString().slice(0, 7);
 
 export function openLedger(home: Home, now: () => number = Date.now): Ledger {
-  const books = new Map<string, MonthBook>();
+  const books = new Map<number, MonthBook>();
+  const sealed = new Map<number, Tally>();
 
   function book(at: number): MonthBook {
-    const month = monthOf(at);
-    const found = books.get(month) ?? openMonthBook(dataPath(home, 'ledger', `${month}.jsonl`));
-    books.set(month, found);
+    const date = new Date(at);
+    const start = Date.UTC(date.getUTCFullYear(), date.getUTCMonth());
+    const found = books.get(start) ?? openMonthBook(dataPath(home, 'ledger', `${monthOf(at)}.jsonl`));
+    books.set(start, found);
     return found;
+  }
+
+  /** A month that is long over takes no new reservation, so once it has none open it cannot change. */
+  function readOld(start: number): Tally {
+    const tally = book(start).read();
+    if (Object.keys(tally.open).length === 0) {
+      book(start).seal();
+      sealed.set(start, tally);
+    }
+    return tally;
   }
 
   function tallies(since: number, upTo?: string): Tally[] {
@@ -32,7 +44,7 @@ export function openLedger(home: Home, now: () => number = Date.now): Ledger {
     const found: Tally[] = [];
     for (let back = 0; ; back++) {
       const start = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - back);
-      found.unshift(book(start).read(upTo));
+      found.unshift(back < 2 ? book(start).read(upTo) : (sealed.get(start) ?? readOld(start)));
       if (start <= since) return found;
     }
   }

@@ -13,6 +13,8 @@ export type MonthBook = {
   append(entry: LedgerEntry): void;
   /** The tally with everything appended so far, or as it stood straight after the reservation `upTo`. */
   read(upTo?: string): Tally;
+  /** For a month that will not change again: no later process need read its entries. */
+  seal(): void;
 };
 
 type Checkpoint = { version: number; end: number; tally: Tally };
@@ -76,6 +78,9 @@ export function openMonthBook(file: string): MonthBook {
 
   return {
     read,
+    seal() {
+      if (folded && folded.end > savedAt) saveCheckpoint(folded);
+    },
     append(entry) {
       if (writer === undefined) {
         read();

@@ -10,13 +10,16 @@ const imageTokens = 5000;
  * has already counted need not be guessed at again.
  */
 export function promptBound({ system, tools, messages }: ModelRequest, model: Model): number {
-  let conversation = 0;
-  for (const message of messages) {
-    conversation += messageBound(message);
-    const counted =
-      message.role === 'assistant' && message.counted?.model === model.name ? message.counted.tokens : Infinity;
-    conversation = Math.min(conversation, counted + messageOverheadTokens);
+  let conversation = Infinity;
+  let later = 0;
+  // From the end, so that a long conversation is measured only until its bytes pass the best count.
+  for (const message of messages.toReversed()) {
+    if (later >= conversation) break;
+    if (message.role === 'assistant' && message.counted?.model === model.name)
+      conversation = Math.min(conversation, message.counted.tokens + messageOverheadTokens + later);
+    later += messageBound(message);
   }
+  conversation = Math.min(conversation, later);
   return promptOverheadTokens + Buffer.byteLength(system + JSON.stringify(tools)) + conversation;
 }
 

@@ -9,6 +9,7 @@ import { withLock } from './lock.ts';
 /** A small JSON file that several processes read and change. */
 export type Document<T> = {
   file: string;
+  /** Callers share the result, so only `update` may change it. */
   read(): T;
   update<R>(change: (data: T) => R): Promise<R>;
 };
@@ -52,9 +53,18 @@ export function openDocument<T extends object>(file: string, version: number, sc
     return database;
   }
 
+  let last: { text?: string; data: T } | undefined;
+
+  /** The settings are read twice for every model call, and checking them costs more than reading them. */
+  function read(): T {
+    const text = ifPresent(() => readText(file, maxBytes));
+    if (!last || last.text !== text) last = { text, data: text === undefined ? schema.parse({}) : parse(text) };
+    return last.data;
+  }
+
   return {
     file,
-    read: () => load().data,
+    read,
     update: (change) =>
       withLock(file, () => {
         const database = load();
