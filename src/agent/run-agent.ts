@@ -26,6 +26,7 @@ export type AgentTask = {
   cache?: Caller['cache'];
   /** False sends its calls through a batch API. Without it, the run decides. */
   urgent?: boolean;
+  largeTariff?: Caller['largeTariff'];
   turns?: number;
   maxOutputTokens?: number;
   /** What is wrong with a final answer, if anything. The agent gets to put it right. */
@@ -45,7 +46,8 @@ export type AgentHost = {
 };
 
 export type AgentServices = { gateway: Gateway; prompts: Prompts };
-export type AgentOutcome = { answer: string } | { failure: string };
+/** `unfit`: the model could not keep to the form of an answer or a tool call, as a better one might. */
+export type AgentOutcome = { answer: string } | { failure: string; unfit?: boolean };
 
 const defaultTurns = 60;
 const defaultOutputTokens = 16_000;
@@ -77,13 +79,13 @@ export async function runAgent(
 
   /** Tells the agent what went wrong, unless it has had its chances. */
   function correct(prompt: string, failure: string, values?: Record<string, string>): AgentOutcome | undefined {
-    if (++corrections > maxCorrections) return { failure };
+    if (++corrections > maxCorrections) return { failure, unfit: prompt !== 'cut-off' };
     record({ role: 'user', aside: true, text: prompts(prompt, values) });
     return undefined;
   }
 
   async function shorten(keepTokens?: number): Promise<boolean> {
-    const quiet = { ...host.caller, agent: 'compaction', seat: undefined, text() {} };
+    const quiet = { ...host.caller, agent: 'compaction', largeTariff: task.largeTariff, seat: undefined, text() {} };
     const shorter = await compact(
       repairHistory(history),
       model,
@@ -104,7 +106,13 @@ export async function runAgent(
       const reply = await gateway.call(
         model,
         { system, messages: repairHistory(history), tools: offers, effort, fast: task.fast, maxOutputTokens },
-        { ...host.caller, urgent: task.urgent ?? host.caller.urgent, agent: task.agent, cache: task.cache },
+        {
+          ...host.caller,
+          urgent: task.urgent ?? host.caller.urgent,
+          agent: task.agent,
+          cache: task.cache,
+          largeTariff: task.largeTariff,
+        },
       );
       // Ollama counts only the part of a prompt that it had not cached.
       tokens = model.billing === 'key' ? promptTokens(reply.usage) : Math.max(tokens, promptTokens(reply.usage));
@@ -123,7 +131,10 @@ export async function runAgent(
       await runCalls(calls, { turn: host.turn(), tools, actor: host.actor, record });
       const times = repeats(history, failAtRepeats);
       if (times >= failAtRepeats)
-        return { failure: `The agent repeated the same ${calls[0]?.name} call ${times} times with the same result.` };
+        return {
+          failure: `The agent repeated the same ${calls[0]?.name} call ${times} times with the same result.`,
+          unfit: true,
+        };
       if (times === warnAtRepeats) record({ role: 'user', aside: true, text: prompts('repeating') });
       return undefined;
     }

@@ -4,7 +4,7 @@ import type { Command } from './command.ts';
 import { runs, show, threads } from './history.ts';
 import { mcp } from './mcp.ts';
 import { permissions } from './permissions.ts';
-import { model } from './preferences.ts';
+import { model, preset } from './preferences.ts';
 import { providers } from './providers.ts';
 import { answer, approve, reject, stop } from './settle.ts';
 import { again, resume, run } from './start.ts';
@@ -35,6 +35,7 @@ export const commands: Command[] = [
   threads,
   providers,
   model,
+  preset,
   permissions,
   detect,
   mcp,

@@ -1,7 +1,8 @@
 import { noModelAdvice } from '../gateway/directory.ts';
 import { tiers } from '../gateway/model-name.ts';
+import { presetNames } from '../store/settings.ts';
 import { type Command, report, table } from './command.ts';
-import { readModel } from './run-options.ts';
+import { readModel, readPreset } from './run-options.ts';
 
 export const model: Command = {
   name: 'model',
@@ -37,5 +38,27 @@ export const model: Command = {
       ? table(rows.map(([label, name]) => [label, name ?? '']))
       : `No model provider is connected. ${noModelAdvice}`;
     return report(text, Object.fromEntries(rows));
+  },
+};
+
+export const preset: Command = {
+  name: 'preset',
+  summary: 'Show or choose how steps get their tiers',
+  args: ['[preset]'],
+  complete: (given, { gateway }) =>
+    given.length === 0
+      ? presetNames.map((value) => ({ value, summary: gateway.directory.presets[value].summary }))
+      : [],
+  async run({ args: [typed] }, { app, chat }) {
+    const { presets } = app.gateway.directory;
+    if (typed) {
+      const name = readPreset(typed);
+      await app.settings.update((settings) => Object.assign(settings, { preset: name }));
+      if (chat) delete chat.options.preset;
+      return report(`The preset is now ${name}: ${presets[name].summary}.`, { preset: name });
+    }
+    const current = chat?.options.preset ?? app.settings.read().preset ?? 'balanced';
+    const rows = presetNames.map((name) => [name, name === current ? 'current' : '', presets[name].summary]);
+    return report(table(rows), { preset: current });
   },
 };

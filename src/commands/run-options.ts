@@ -1,6 +1,6 @@
 import type { RunOptions } from '../engine/events.ts';
 import { isModel } from '../gateway/model-name.ts';
-import { type PermissionMode, permissionModes } from '../store/settings.ts';
+import { type PermissionMode, type PresetName, permissionModes, presetNames } from '../store/settings.ts';
 import { UserError } from '../text/user-error.ts';
 import { parseUsd } from '../tools/wait.ts';
 import type { CommandInput, Option } from './command.ts';
@@ -8,6 +8,7 @@ import type { CommandInput, Option } from './command.ts';
 /** For every command that starts or continues work. */
 export const runOptions: Option[] = [
   { name: 'model', value: 'MODEL', summary: 'a tier (small, medium, large) or provider/id' },
+  { name: 'preset', value: 'PRESET', summary: `how steps get their tiers: ${presetNames.join(', ')}` },
   { name: 'budget', value: 'USD', summary: "this job's cap" },
   { name: 'jobs', value: 'N', summary: 'how many steps may work at once' },
   { name: 'permissions', value: 'MODE', summary: permissionModes.join(', ') },
@@ -16,9 +17,10 @@ export const runOptions: Option[] = [
 ];
 
 export function readRunOptions(options: CommandInput['options']): Partial<RunOptions> {
-  const [model, budget, jobs, permissions] = runOptions.map(({ name }) => options[name]?.at(-1));
+  const [model, preset, budget, jobs, permissions] = runOptions.map(({ name }) => options[name]?.at(-1));
   const read: Partial<RunOptions> = {};
   if (model !== undefined) read.model = readModel(model);
+  if (preset !== undefined) read.preset = readPreset(preset);
   if (permissions !== undefined) read.permissions = readMode(permissions);
   if (budget !== undefined) read.budgetUsd = readUsd(budget, '--budget');
   if (jobs !== undefined) read.jobs = readCount(jobs, '--jobs');
@@ -38,6 +40,12 @@ export function readMode(text: string): PermissionMode {
   const mode = permissionModes.find((each) => each === text);
   if (!mode) throw new UserError(`"${text}" is not a permission mode. The choices are ${permissionModes.join(', ')}.`);
   return mode;
+}
+
+export function readPreset(text: string): PresetName {
+  const preset = presetNames.find((each) => each === text);
+  if (!preset) throw new UserError(`"${text}" is not a preset. The choices are ${presetNames.join(', ')}.`);
+  return preset;
 }
 
 export function readUsd(text: string, what: string): number {

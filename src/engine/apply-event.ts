@@ -68,6 +68,10 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
     case 'step.retrying':
       step.note = `Retry ${event.retry.attempt - 1} of ${event.retry.of - 1} in ${formatDuration(event.retry.delayMs)}: ${event.retry.reason}`;
       break;
+    case 'step.raised':
+      climb(step);
+      Object.assign(progressOf(step), { raised: true, setback: event.reason });
+      break;
     case 'step.said':
       progressOf(step).transcript.push(event.entry);
       progressOf(step).setback = undefined;
@@ -124,9 +128,14 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
       step.repeats++;
       for (const path of repeat.paths) nextRound(state, stepAt(state, path));
       stepAt(state, repeat.to).findings = repeat.findings;
+      climb(stepAt(state, repeat.to));
       step.note = outcome.note;
     }
   }
+}
+
+function climb(step: StepState): void {
+  step.climbs = (step.climbs ?? 0) + 1;
 }
 
 function finish(state: RunState, step: StepState, outcome: StepOutcome, at: number): void {

@@ -5,7 +5,7 @@ import type { Retry } from '../gateway/call.ts';
 import type { Image } from '../gateway/protocol.ts';
 import type { CheckKind, Checks } from '../repo/detect.ts';
 import type { FileChanges } from '../repo/snapshot.ts';
-import type { PermissionMode } from '../store/settings.ts';
+import type { PermissionMode, PresetName } from '../store/settings.ts';
 import type { Observation } from '../tools/tool.ts';
 import type { Answer, WaitRequest } from '../tools/wait.ts';
 import type { Definition } from '../workflows/catalog.ts';
@@ -24,6 +24,7 @@ export type RunOptions = {
   jobs: number;
   batch?: boolean;
   model?: string;
+  preset?: PresetName;
 };
 
 /** What a run knows of the thread that it was started in. */
@@ -92,6 +93,8 @@ export type RunEventBody =
   | { type: 'step.paused'; path: string; reason: string }
   | { type: 'step.continued'; path: string }
   | { type: 'step.retrying'; path: string; retry: Retry }
+  /** It goes on one tier up, where the agent is told the reason. */
+  | { type: 'step.raised'; path: string; reason: string }
   | { type: 'step.said'; path: string; entry: Entry }
   | { type: 'step.compacted'; path: string; history: Entry[] }
   | { type: 'step.charged'; path: string; charge: Charge }

@@ -18,6 +18,8 @@ export type Progress = {
   setback?: string;
   /** The cache that its latest reply came from. */
   cached?: AnswerCache;
+  /** It has had this round's one move to a higher tier. */
+  raised?: boolean;
   waits: Map<string, Wait>;
   intents: Map<string, { changes?: FileChanges; times: number }>;
   observed: Observation[];
@@ -36,6 +38,8 @@ export type StepState = {
   attempt: number;
   /** How often its own loop has gone back. */
   repeats: number;
+  /** How many tiers its failures have moved it up. */
+  climbs?: number;
   findings?: string;
   note?: string;
   outcome?: StepOutcome;

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { findTariff, free, type PriceTable, type Tariff } from '../budget/prices.ts';
 import type { Document } from '../store/document.ts';
 import type { Environment } from '../store/home.ts';
-import type { Keys, Settings } from '../store/settings.ts';
+import type { Keys, PresetName, Settings } from '../store/settings.ts';
 import { clip } from '../text/clip.ts';
 import { suggest } from '../text/nearest.ts';
 import { UserError } from '../text/user-error.ts';
 import { type Connection, flawIn, listConnections } from './connections.ts';
 import { isTier, splitModelName, type Tier } from './model-name.ts';
+import type { Preset } from './preset.ts';
 import type { Model, Provider } from './protocol.ts';
 import { classify, type ProviderError } from './provider-error.ts';
 import { fetchFor } from './transport.ts';
@@ -18,6 +19,9 @@ export type Route = { model: Model; connection: Connection; provider: Provider; 
 /** Which providers there are, and which model a tier or a name stands for. */
 export type Directory = {
   connections(): Connection[];
+  presets: Record<PresetName, Preset>;
+  /** The user's own model: a tier or a name. */
+  defaultModel(): string;
   /** The `provider/id` for a tier or a name; nothing where no provider is connected. */
   nameFor(wanted?: string): Promise<string | undefined>;
   /** Refuses, with the way out, a model that cannot be called or has no known price. */
@@ -35,7 +39,7 @@ export type DirectorySources = {
   keys: Document<Keys>;
   builtin: string;
 };
-type ModelTable = PriceTable & { tiers: Record<string, Record<Tier, string>> };
+type ModelTable = PriceTable & Pick<Directory, 'presets'> & { tiers: Record<string, Record<Tier, string>> };
 
 export const noModelAdvice =
   'Set ANTHROPIC_API_KEY or OPENAI_API_KEY, start Ollama, or connect one with /providers in the chat.';
@@ -68,6 +72,8 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
 
   const connections = () => (known ??= listConnections(env, settings.read(), keys.read()));
 
+  const defaultModel = () => settings.read().model ?? 'medium';
+
   async function open(connection: Connection): Promise<Provider> {
     const flaw = flawIn(connection);
     if (flaw) throw new UserError(flaw);
@@ -89,7 +95,7 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
 
   async function nameFor(wanted?: string): Promise<string | undefined> {
     const { model: preferred, tiers, servers } = settings.read();
-    const tier = wanted ?? preferred ?? 'medium';
+    const tier = wanted ?? defaultModel();
     if (!isTier(tier)) return tier;
     if (tiers?.[tier]) return tiers[tier];
     const chosen = preferred && splitModelName(preferred)?.provider;
@@ -169,7 +175,7 @@ export function createDirectory({ env, settings, keys, builtin }: DirectorySourc
     routes.clear();
   }
 
-  return { connections, nameFor, route, listModels, embeddingModel, forget };
+  return { connections, presets: table.presets, defaultModel, nameFor, route, listModels, embeddingModel, forget };
 }
 
 /** One line on what went wrong and what to do. Servers echo keys in their errors, so the key is taken out. */

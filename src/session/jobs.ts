@@ -29,6 +29,7 @@ export function optionsFor(given: Partial<RunOptions>, settings: Settings): RunO
     permissions: settings.permissions ?? 'ask',
     budgetUsd: capsOf(settings).job,
     jobs: defaultJobs,
+    preset: settings.preset,
     ...given,
   };
 }

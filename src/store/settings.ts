@@ -7,6 +7,9 @@ import { rulesSchema, widerReaches } from './rules.ts';
 export const permissionModes = ['ask', 'auto', 'read-only', 'all'] as const;
 export type PermissionMode = (typeof permissionModes)[number];
 
+export const presetNames = ['quality', 'balanced', 'cost', 'speed'] as const;
+export type PresetName = (typeof presetNames)[number];
+
 const usd = z.number().check(z.gte(0));
 const surcharge = z.number().check(z.gte(1));
 const table = <T extends z.ZodMiniType>(value: T) => z._default(z.record(z.string(), value), () => ({}));
@@ -18,6 +21,7 @@ export const settingsSchema = z.strictObject({
   ),
   /** The model that the similar cache compares with, as `provider/id`. */
   embeddings: z.optional(z.string()),
+  preset: z.optional(z.enum(presetNames)),
   permissions: z.optional(z.enum(permissionModes)),
   rules: z._default(rulesSchema, () => ({ allow: [], ask: [], deny: [] })),
   /** By folder, what its checks may reach beyond the sandbox. */

@@ -126,7 +126,7 @@ describe('structured output', () => {
 
   test('fails when it never fits', async () => {
     const chat = await start('{}');
-    expect([(await chat.run(step({ output }))).status, chat.requests.length]).toEqual(['failed', 3]);
+    expect([(await chat.run(step({ output, model: 'large' }))).status, chat.requests.length]).toEqual(['failed', 3]);
   });
 
   test('may look somewhat like a tool call', async () => {

@@ -1,12 +1,10 @@
 import * as z from 'zod/mini';
 import type { Role, Roles } from '../../agent/roles.ts';
-import { isTier } from '../../gateway/model-name.ts';
 import { efforts } from '../../gateway/protocol.ts';
 import { suggest } from '../../text/nearest.ts';
 import type { KeyPath, Problem } from '../../text/schema-issues.ts';
 import { listOf, modelSchema } from '../../workflows/file-schema.ts';
-import type { Vocabulary, Workflow } from '../../workflows/workflow.ts';
-import type { RunOptions } from '../events.ts';
+import type { Vocabulary } from '../../workflows/workflow.ts';
 
 const jsonTypes = z.enum(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
 
@@ -46,17 +44,6 @@ export const roleOf = ({ role }: AgentFields, roles: Roles): Role | undefined =>
   role === undefined ? undefined : roles.get(role);
 export const toolNamesOf = (fields: AgentFields, roles: Roles): string[] =>
   fields.tools ?? roleOf(fields, roles)?.tools ?? (fields.cache === 'similar' ? [] : defaultTools);
-
-/** A model that the step names is never replaced. Otherwise the run's choice comes first. */
-export function modelOf(
-  fields: AgentFields,
-  workflow: Workflow,
-  options: RunOptions,
-  roles: Roles,
-): string | undefined {
-  if (fields.model && !isTier(fields.model)) return fields.model;
-  return options.model ?? fields.model ?? workflow.model ?? roleOf(fields, roles)?.tier;
-}
 
 export function checkAgent(fields: AgentFields, { roles, tools }: Vocabulary, at: KeyPath = []): Problem[] {
   const { role } = fields;

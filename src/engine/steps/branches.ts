@@ -2,10 +2,11 @@ import * as z from 'zod/mini';
 import type { Problem } from '../../text/schema-issues.ts';
 import { limits, nameSchema, textSchema } from '../../workflows/file-schema.ts';
 import type { StepKind } from '../step-kind.ts';
-import { agentShape, checkAgent, defaultTools, modelOf, toolNamesOf } from './agent-fields.ts';
+import { agentShape, checkAgent, defaultTools, roleOf, toolNamesOf } from './agent-fields.ts';
 import { resultOfChildren } from './children.ts';
 import type { AgentKit, PromptFields } from './prompt.ts';
 import { checkCache } from './step-cache.ts';
+import { modelsOf } from './step-model.ts';
 
 const branchSchema = z.strictObject({
   name: nameSchema,
@@ -50,7 +51,7 @@ const setUpOf = ({ role, model, effort, fast, tools, output }: PromptFields) =>
   JSON.stringify([role, model, effort, fast, tools, output]);
 
 /** Named agents side by side. They cannot see each other and cannot write. */
-export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
+export function branchesKind({ gateway, outfitFor, tools }: AgentKit): StepKind<Fields> {
   const edits = (name: string) => tools.get(name)?.effect === 'write';
   return {
     key: 'branches',
@@ -62,7 +63,14 @@ export function branchesKind({ outfitFor, tools }: AgentKit): StepKind<Fields> {
     ],
     outputFields: ({ branches }) => branches.map(({ name }) => name),
     models: (fields, workflow, options, workspace) =>
-      agentsOf(fields).map((agent) => modelOf(agent.fields, workflow, options, outfitFor(workspace).roles)),
+      agentsOf(fields).flatMap((agent) =>
+        modelsOf(gateway.directory, {
+          fields: agent.fields,
+          role: roleOf(agent.fields, outfitFor(workspace).roles),
+          workflow,
+          options,
+        }),
+      ),
 
     check({ fields }, vocabulary) {
       const names = new Set<string>();

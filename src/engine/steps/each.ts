@@ -6,10 +6,11 @@ import { UserError } from '../../text/user-error.ts';
 import { limits, textSchema } from '../../workflows/file-schema.ts';
 import { asText, lookUp, parseJson, placeholdersIn } from '../../workflows/template.ts';
 import type { StepKind } from '../step-kind.ts';
-import { agentShape, checkAgent, modelOf } from './agent-fields.ts';
+import { agentShape, checkAgent, roleOf } from './agent-fields.ts';
 import { resultOfChildren } from './children.ts';
 import type { AgentKit } from './prompt.ts';
 import { checkCache } from './step-cache.ts';
+import { modelsOf } from './step-model.ts';
 
 const source = z.pipe(
   z.pipe(
@@ -21,7 +22,7 @@ const source = z.pipe(
 const schema = z.strictObject({ each: source, prompt: textSchema, ...agentShape });
 
 /** One agent for each item of an earlier result. */
-export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schema>> {
+export function eachKind({ outfitFor, gateway }: AgentKit): StepKind<z.infer<typeof schema>> {
   return {
     key: 'each',
     schema,
@@ -33,7 +34,8 @@ export function eachKind({ outfitFor }: AgentKit): StepKind<z.infer<typeof schem
       { path: ['prompt'], text: prompt },
     ],
     check: ({ fields }, vocabulary) => [...checkAgent(fields, vocabulary), ...checkCache(fields, vocabulary.roles)],
-    models: (fields, workflow, options, workspace) => [modelOf(fields, workflow, options, outfitFor(workspace).roles)],
+    models: (fields, workflow, options, workspace) =>
+      modelsOf(gateway.directory, { fields, role: roleOf(fields, outfitFor(workspace).roles), workflow, options }),
 
     prepare: ({ fields: { each, ...fields }, writes, optional }, { scope, runChildren }) => ({
       async run() {

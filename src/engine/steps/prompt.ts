@@ -9,10 +9,11 @@ import type { Tools } from '../../tools/tool.ts';
 import { textSchema } from '../../workflows/file-schema.ts';
 import type { Outfit } from '../../workflows/workflow.ts';
 import type { PreparedStep, StepKind, StepResult } from '../step-kind.ts';
-import { agentShape, checkAgent, defaultTools, modelOf, roleOf, toolNamesOf } from './agent-fields.ts';
+import { agentShape, checkAgent, defaultTools, roleOf, toolNamesOf } from './agent-fields.ts';
 import { takeUpHistory } from './agent-history.ts';
 import { withHelpers } from './helper.ts';
 import { cachePolicyOf, checkCache, labelled } from './step-cache.ts';
+import { chooseModel, modelsOf } from './step-model.ts';
 import { composeRequest } from './step-request.ts';
 
 export type AgentKit = AgentServices & {
@@ -28,7 +29,7 @@ export type PromptFields = z.infer<typeof schema>;
 /** One agent. */
 export function promptKind(kit: AgentKit): StepKind<PromptFields> {
   const { outfitFor, prompts, gateway } = kit;
-  return {
+  const kind: StepKind<PromptFields> = {
     key: 'prompt',
     schema,
     templates: ({ prompt }) => [{ path: ['prompt'], text: prompt }],
@@ -38,26 +39,32 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
       const { roles, tools } = outfitFor(workspace);
       return toolNamesOf(fields, roles).some(tools.mayWrite);
     },
-    models: (fields, workflow, options, workspace) => [modelOf(fields, workflow, options, outfitFor(workspace).roles)],
+    models: (fields, workflow, options, workspace) =>
+      modelsOf(gateway.directory, { fields, role: roleOf(fields, outfitFor(workspace).roles), workflow, options }),
 
-    async prepare({ fields }, context) {
+    async prepare(step, context) {
+      const { fields } = step;
       const { run, scope, actor } = context;
       const { roles, tools: toolbox } = outfitFor(actor.workspace);
       const role = roleOf(fields, roles);
       if (fields.role !== undefined && !role) return unable(`The role "${fields.role}" is gone, or no longer trusted.`);
-      const route = await gateway.directory.route(modelOf(fields, scope.workflow, run.options, roles)).catch(refusal);
-      if (route instanceof UserError) return unable(route.message);
-      const { model } = route;
       const named = toolNamesOf(fields, roles);
-      if (!model.tools && named !== defaultTools && named.length > 0)
-        return unable(`${model.name} cannot use tools, and this step needs ${named.join(', ')}.`);
+      const request = composeRequest(fields, context, prompts);
+      const agent = { fields, role, workflow: scope.workflow, options: run.options };
+      const work = { request: request.text, tools: named, writes: named.some(toolbox.mayWrite) };
+      const choice = await chooseModel(gateway.directory, agent, work, context).catch(refusal);
+      if (choice instanceof UserError) return unable(choice.message);
+      const { model, effort, fast, largeTariff } = choice;
+      const oneTierUp = async (reason: string) => (await choice.raise(reason)) && kind.prepare(step, context);
+      if (!model.tools && named !== defaultTools && named.length > 0) {
+        const reason = `${model.name} cannot use tools, and this step needs ${named.join(', ')}.`;
+        return (await oneTierUp(reason)) || unable(reason);
+      }
       const opened = model.tools ? await toolbox.open(named, actor.signal).catch(refusal) : [];
       if (opened instanceof UserError) return unable(opened.message);
 
       const tools = withHelpers({ context, tools: opened, model: model.name, roles });
       const system = await systemPrompt([prompts('step'), role?.prompt], actor.workspace, prompts);
-      const request = composeRequest(fields, context, prompts);
-      const effort = fields.effort ?? role?.effort;
       const { output: shape } = fields;
       const object = async (answer: string) => {
         const read = shape && !gaveUp(answer) && (await readStructured(answer, shape));
@@ -68,8 +75,9 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
         // A helper is reused only as part of its parent, which answers for what it read.
         content: scope.helper
           ? undefined
-          : [model.name, effort, system, request.text, request.images, named, fields.cache],
+          : [choice.first, effort, system, request.text, request.images, named, fields.cache],
         async run(): Promise<StepResult> {
+          if (choice.remark) context.caller.warn(choice.remark);
           const history = takeUpHistory(context, [], request, prompts);
           const task = {
             model,
@@ -77,7 +85,8 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             history,
             tools,
             effort,
-            fast: fields.fast,
+            fast,
+            largeTariff,
             urgent: fields.urgent,
             turns: fields.turns ?? role?.turns,
             maxOutputTokens: role?.maxOutputTokens,
@@ -85,7 +94,10 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
             cache: cachePolicyOf(fields, context, request.text, object),
           };
           const outcome = await runAgent({ ...task, agent: role?.name }, context, kit);
-          if ('failure' in outcome) return { status: 'failed', note: outcome.failure };
+          if ('failure' in outcome) {
+            const retry = outcome.unfit && (await oneTierUp(outcome.failure));
+            return retry ? retry.run() : { status: 'failed', note: outcome.failure };
+          }
           const { answer } = outcome;
           const failure = gaveUp(answer) ?? editsRefused(context.state.progress?.transcript ?? [], kit.tools);
           if (failure) return { status: 'failed', output: answer, note: failure };
@@ -97,6 +109,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
       };
     },
   };
+  return kind;
 }
 
 export const unable = (note: string): PreparedStep => ({ run: async () => ({ status: 'unable', note }) });

@@ -34,7 +34,8 @@ export function cachePolicyOf(
 /** Children are made anew for each round, so only the step above them knows that they have run before. */
 function isRepeat(run: RunState, step: StepState | undefined): boolean {
   if (!step) return false;
-  return step.round > 1 || step.attempt > 1 || isRepeat(run, step.parent ? run.steps.get(step.parent) : undefined);
+  if (step.round > 1 || step.attempt > 1 || step.progress?.raised) return true;
+  return isRepeat(run, step.parent ? run.steps.get(step.parent) : undefined);
 }
 
 /** The label is part of the result, so that a run which reuses the result shows it too. */
