@@ -38,6 +38,7 @@ describe.each(['anthropic', 'responses'])('batches over %s', (protocol) => {
     expect(sizes(runs.server)).toEqual([5]);
     expectSettled(runs, receipt);
     expect(tallyOf(runs).saved.batch).toBeCloseTo(billOf(runs.server), 7);
+    expect(tallyOf(runs).saved.routing).toBeGreaterThan(billOf(runs.server));
   });
 
   test('--batch takes an agent through its turns, thinking and all, but not a step that is urgent', async () => {

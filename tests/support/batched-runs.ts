@@ -7,7 +7,15 @@ export const items = ['a', 'b', 'c', 'd', 'e'];
 /** One agent for each of `list`, none of them urgent. */
 export const fanOut = (list = items, more = {}) => [
   { id: 'list', run: `printf '${list.join('\\n')}'` },
-  { id: 'fan', needs: ['list'], each: 'steps.list.output', prompt: 'Item {{ item }}', urgent: false, ...more },
+  {
+    id: 'fan',
+    needs: ['list'],
+    each: 'steps.list.output',
+    prompt: 'Item {{ item }}',
+    model: 'medium',
+    urgent: false,
+    ...more,
+  },
 ];
 
 export const itemOf = ({ prompt }) => /Item (\w+)/.exec(prompt)[1];

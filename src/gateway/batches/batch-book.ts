@@ -3,7 +3,15 @@ import { count, formatUsd } from '../../text/amounts.ts';
 import type { Answered } from '../call.ts';
 import type { ProviderFault } from '../provider-error.ts';
 
-export type BatchCall = { id: string; step: string; agent?: string; prefix?: string; reservation: Reservation };
+/** `routed`: its model was chosen by tier. */
+export type BatchCall = {
+  id: string;
+  step: string;
+  agent?: string;
+  routed?: boolean;
+  prefix?: string;
+  reservation: Reservation;
+};
 
 /** `tag` is our name for it, and `id` the provider's, which is missing until the submission has been answered. */
 export type Batch = { tag: string; at: number; model: string; calls: BatchCall[]; id?: string };

@@ -145,10 +145,10 @@ export function openBatchDesk(services: Pick<Clerk, 'directory' | 'meter' | 'pat
       return call?.tries ?? 1;
     },
 
-    add(route: Route, request: ModelRequest, reservation: Reservation, { spender, agent }: Caller): void {
+    add(route: Route, request: ModelRequest, reservation: Reservation, { spender, agent, largeTariff }: Caller): void {
       const api = route.provider.batches as QueuedCall['api'];
       const encoded = api.encode(route.model, { ...request, maxOutputTokens: reservation.outputTokens });
-      queue.push({ ...encoded, route, api, reservation, step: spender.step, agent });
+      queue.push({ ...encoded, route, api, reservation, step: spender.step, agent, routed: largeTariff !== undefined });
     },
 
     async outcomeFor(caller: Caller, seat: BatchSeat): Promise<CallOutcome> {

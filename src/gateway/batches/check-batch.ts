@@ -3,6 +3,7 @@ import { noUsage } from '../../budget/prices.ts';
 import { messageOf, UserError } from '../../text/user-error.ts';
 import type { Route } from '../directory.ts';
 import { chargeFor } from '../metered-call.ts';
+import { routeIfAny } from '../routing.ts';
 import type { BatchApi, BatchResult, Finding } from './batch-api.ts';
 import { type BatchCall, type CallOutcome, type OpenBatch, unanswered } from './batch-book.ts';
 import { answer, type Clerk, failureOf, lostCharge, within } from './batch-clerk.ts';
@@ -54,8 +55,9 @@ export async function checkBatch(clerk: Clerk, batch: OpenBatch, cancel = false)
     clerk.record({ type: 'batch.submitted', tag, id: news.id });
     return checkBatch(clerk, batch);
   } else if (news.results) {
+    const large = batch.calls.some(({ routed }) => routed) ? await routeIfAny(clerk.directory, 'large') : undefined;
     const results = new Map(news.results.map((result) => [result.id, result]));
-    for (const call of unanswered(batch)) collect(clerk, route, batch, call, results.get(call.id));
+    for (const call of unanswered(batch)) collect(clerk, route, batch, call, results.get(call.id), large);
   }
   return undefined;
 }
@@ -68,7 +70,14 @@ async function find({ patience }: Clerk, api: BatchApi, batch: OpenBatch, signal
   return api.find(batch, signal);
 }
 
-function collect(clerk: Clerk, route: Route, batch: OpenBatch, call: BatchCall, result?: BatchResult): void {
+function collect(
+  clerk: Clerk,
+  route: Route,
+  batch: OpenBatch,
+  call: BatchCall,
+  result?: BatchResult,
+  large?: Route,
+): void {
   const { name } = route.connection;
   if (!result)
     answer(
@@ -82,7 +91,11 @@ function collect(clerk: Clerk, route: Route, batch: OpenBatch, call: BatchCall, 
     const reply = result.read(route.model, call.prefix);
     const usage = { ...(reply.usage ?? noUsage), batch: true };
     const charge = reply.usage
-      ? chargeFor(route, usage, { ...clerk.callerFor(call.step), agent: call.agent })
+      ? chargeFor(route, usage, {
+          ...clerk.callerFor(call.step),
+          agent: call.agent,
+          largeTariff: call.routed ? large?.tariff : undefined,
+        })
       : lostCharge(call);
     answer(clerk, batch, call, { type: 'reply', reply: { ...reply, usage } }, charge);
   } else if (result.type === 'errored') answer(clerk, batch, call, failureOf(route, result.error));

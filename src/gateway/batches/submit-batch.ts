@@ -45,10 +45,11 @@ export async function submitBatch(
   const { route, api } = queued[0] as QueuedCall;
   const tag = `weft-${randomBytes(8).toString('hex')}`;
   const lines = queued.map(({ body }, index) => ({ id: `${tag}-${index}`, body }));
-  const calls = queued.map(({ step, agent, prefix, reservation }, index) => ({
+  const calls = queued.map(({ step, agent, routed, prefix, reservation }, index) => ({
     id: `${tag}-${index}`,
     step,
     agent,
+    routed,
     prefix,
     reservation,
   }));
