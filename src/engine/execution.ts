@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { formatDuration } from '../text/amounts.ts';
 
 /** Why an execution was cut short. One that is `parked` leaves no result, and goes on when the run does. */
@@ -34,7 +35,11 @@ export class Execution {
   }
 
   get signal(): AbortSignal {
-    this.#controller ??= new AbortController();
+    if (!this.#controller) {
+      this.#controller = new AbortController();
+      // Each of a reply's parallel calls listens to it.
+      setMaxListeners(0, this.#controller.signal);
+    }
     if (this.halt) this.#controller.abort(this.halt);
     return this.#controller.signal;
   }

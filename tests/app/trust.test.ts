@@ -84,8 +84,8 @@ test.each([
 
 test("a folder's ask and deny rules are added to the user's, in that folder only", async () => {
   const user = { allow: ['read'], deny: ['shell'] };
-  const { settings, base } = await trusted({ rules: { ask: ['edit'], deny: ['write'] } }, { rules: user });
-  expect(settings.read().rules).toEqual({ allow: ['read'], ask: ['edit'], deny: ['shell', 'write'] });
+  const { settings, base } = await trusted({ rules: { ask: ['edit'], deny: ['read(notes)'] } }, { rules: user });
+  expect(settings.read().rules).toEqual({ allow: ['read'], ask: ['edit'], deny: ['shell', 'read(notes)'] });
   expect(settings.read(base).rules).toMatchObject(user);
 });
 
