@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { calling, converse, replies } from '../support/conversation.ts';
 import { createPromptCache } from '../support/fake-server/prompt-cache.ts';
@@ -11,6 +12,9 @@ const fanOut = (prompt, more = {}) => [
 ];
 const writes = ({ server }) => server.billed.filter(({ cacheWrite }) => cacheWrite > guideTokens).length;
 const reads = ({ server }) => server.billed.filter(({ cacheRead }) => cacheRead > guideTokens).length;
+
+/** A model takes a while to read a prompt, which is when siblings would miss its cache. */
+const slowToBegin = () => sleep(250, 'ok');
 
 /** A script that answers nobody until `count` requests have come. */
 function meeting(count) {
@@ -26,7 +30,7 @@ describe.each(['anthropic', 'responses'])('%s', (protocol) => {
     ['in the prompt', `${guide}Review {{ item }} now.`],
     ['after the prompt', guide],
   ])('a fan-out writes its shared part once and no item at all, with the item %s', async (_, prompt) => {
-    const project = await setUpRuns(fanOut(prompt), { protocol });
+    const project = await setUpRuns(fanOut(prompt), { protocol, script: slowToBegin });
     expect((await project.run()).status).toBe('done');
     const [first, ...rest] = project.server.billed;
     expect(first.cacheWrite).toBeGreaterThan(guideTokens);
@@ -70,7 +74,7 @@ test('siblings do not wait where their shared part is too short to be cached', a
 });
 
 test('when the first call fails, one sibling takes its place', async () => {
-  const project = await setUpRuns(fanOut(guide), { script: replies({ status: 400 }, 'ok') });
+  const project = await setUpRuns(fanOut(guide), { script: replies({ status: 400 }, slowToBegin) });
   const { step } = await project.run();
   expect(step('review').children.filter(({ status }) => status === 'done')).toHaveLength(3);
   expect([writes(project), reads(project)]).toEqual([1, 2]);
@@ -91,7 +95,10 @@ test('branches share the prompt of their step, unless nothing before it is the s
 });
 
 test('a model that caches any prefix by itself is sent no breakpoint, and is still primed', async () => {
-  const project = await setUpRuns(fanOut(guide, { model: 'openai/gpt-5' }), { protocol: 'responses' });
+  const project = await setUpRuns(fanOut(guide, { model: 'openai/gpt-5' }), {
+    protocol: 'responses',
+    script: slowToBegin,
+  });
   await project.run();
   expect(project.server.billed.map(({ cacheRead }) => cacheRead > 1024)).toEqual([false, true, true, true]);
 });
