@@ -19,7 +19,7 @@ const setUps: [string, Levers][] = [
 ];
 
 const sum = (amounts: number[]) => amounts.reduce((total, usd) => total + usd, 0);
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
+const percent = (share: number) => `${(Math.round(share * 1000) / 10).toFixed(1)}%`;
 const print = (label: string, cells: string[]) =>
   console.log(`  ${label.padEnd(24)}${cells.map((cell) => cell.padStart(10)).join('')}`);
 

@@ -170,3 +170,15 @@ test('the store drops what is too old, and the oldest once it is full', async ()
   expect(stored(project).reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThanOrEqual(100_000);
   expect([store.read('k0'), store.read('k59')?.input]).toEqual([undefined, 1]);
 });
+
+test('a call that is already in a batch is collected and settled, although an answer has been stored since', async () => {
+  const weft = await setUpRuns([ask({ urgent: false })], { script: counting() });
+  weft.server.batches.hold = true;
+  const parked = await weft.json('run', 'w.yaml');
+  weft.define([ask()]);
+  await weft.run();
+  await weft.server.batches.end();
+  const resumed = await weft.json('resume', parked.id);
+  expect([parked.status, resumed.step('ask').output]).toEqual(['waiting', 'answer 2']);
+  expect(ledgerOf(weft).map(({ settled }) => settled?.usd > 0)).toEqual([true, true]);
+});

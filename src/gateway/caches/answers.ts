@@ -23,8 +23,11 @@ export type CachePolicy = {
 export type CacheServices = { store: AnswerStore; meter: Meter };
 
 /** With tools, an answer depends on what they would find now. A later turn is a correction or a conversation. */
-export const policyOf = ({ tools, messages }: ModelRequest, { cache }: Caller): CachePolicy | undefined =>
-  tools.length === 0 && messages.length === 1 ? cache : undefined;
+export function policyOf({ tools, messages }: ModelRequest, { cache, seat, spender }: Caller): CachePolicy | undefined {
+  if (!cache || tools.length > 0 || messages.length > 1) return undefined;
+  // A call that went into a batch before a resume is paid for either way, and must be collected.
+  return seat?.desk.callOf(spender.step) ? { ...cache, refresh: true } : cache;
+}
 
 /** `text` stands for the text of the request's one message. */
 export function keyOf(
