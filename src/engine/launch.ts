@@ -1,5 +1,5 @@
 import type { Directory } from '../gateway/directory.ts';
-import { detectChecks } from '../repo/detect.ts';
+import { checksOrProblem } from '../repo/detect.ts';
 import { resolveInputs } from '../workflows/inputs.ts';
 import type { Engine } from './live-run.ts';
 import { type OwnedRun, type RunSpec, startRun } from './own-run.ts';
@@ -20,7 +20,7 @@ export async function launchRun(
   const verifies = [launch.workflow, ...Object.values(launch.includes)].some(({ steps }) =>
     steps.some(({ kind }) => kind === 'verify'),
   );
-  const checks = verifies ? detectChecks(launch.workspace, engine.childEnv()) : undefined;
+  const checks = verifies ? checksOrProblem(launch.workspace, engine.childEnv()).checks : undefined;
   const id = launch.id ?? newRunId();
   await announce?.(id);
   return startRun(engine, { ...launch, id, inputs, checks });

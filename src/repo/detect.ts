@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../store/home.ts';
+import { UserError } from '../text/user-error.ts';
 import { sourceText } from './source-text.ts';
 import { node } from './toolchains/node.ts';
 import { python } from './toolchains/python.ts';
@@ -17,6 +18,19 @@ export function detectChecks(folder: string, env: Environment): Checks {
   const found = [node, python, rust, go].map((detect) => detect(project));
   const commands = (kind: CheckKind) => found.flatMap((each) => (each[kind] ? [{ ...each[kind], cwd: '.' }] : []));
   return { build: commands('build'), test: commands('test'), lint: commands('lint') };
+}
+
+/** The same, for a run: a manifest that cannot be read is a fault to be fixed, so it is given back and not thrown. */
+export function checksOrProblem(
+  folder: string,
+  env: Environment,
+): { checks: Checks } | { checks?: undefined; problem: string } {
+  try {
+    return { checks: detectChecks(folder, env) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { problem: error.message };
+  }
 }
 
 const rust: Toolchain = ({ has, text }) => {

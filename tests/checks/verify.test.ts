@@ -52,6 +52,15 @@ describe('where there were no commands at the start', () => {
   });
 });
 
+test.each([
+  ['repairing it is a fix', { 'package.json': files['package.json'] }, /^done/],
+  ['leaving it is a failure', harmless, /^failed.*package.json cannot be read/],
+  ['a repair that drops the tests proves nothing', manifest({}), /^partial/],
+])('where package.json is broken at the start, %s', async (_, edits, expected) => {
+  const receipt = await verify({ ...files, ...fix, 'package.json': '{' }, { edits, fields: { proves: 'npm fails' } });
+  expect(outcome(receipt)).toMatch(expected);
+});
+
 describe('a fix is not proved by', () => {
   test.each([
     [

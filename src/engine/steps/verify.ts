@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { type CheckKind, checkKinds, detectChecks } from '../../repo/detect.ts';
+import { type CheckKind, checkKinds, checksOrProblem } from '../../repo/detect.ts';
 import { digestSnapshot } from '../../repo/snapshot.ts';
-import { UserError } from '../../text/user-error.ts';
 import { Refused } from '../../tools/act.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
@@ -41,14 +40,9 @@ async function verify({ verify: kinds, baseline, proves }: Fields, context: Step
   const claim =
     proves === undefined ? undefined : { text: render(proves, scope), unchanged: await isUnchanged(context) };
   const rewritten = rewrittenTests(actor.workspace, earlier?.failingTests ?? {});
-  let commands: Commands;
-  try {
-    commands = freezeChecks(context);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    // A manifest that an edit has broken is a failed check, which a loop sends back.
-    return { status: 'failed', note: error.message, findings: error.message };
-  }
+  const commands = freezeChecks(context);
+  // A broken manifest is a failed check, which a loop sends back.
+  if ('problem' in commands) return { status: 'failed', note: commands.problem, findings: commands.problem };
   const runs = await runChecks(kinds, commands, context);
   const checks = runs.map(({ result }) => result);
   const { restsOnNewTests, ...result } = judgeChecks({
@@ -67,13 +61,18 @@ async function verify({ verify: kinds, baseline, proves }: Fields, context: Step
 
 async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise<StepResult> {
   const { snapshots, workspace } = context.actor;
-  const runs = await runChecks(kinds, freezeChecks(context), context).catch((error) => {
-    if (error instanceof Refused && !error.byUser) return [];
-    throw error;
-  });
+  const commands = freezeChecks(context);
+  const problem = 'problem' in commands && commands.problem;
+  const runs =
+    'problem' in commands
+      ? []
+      : await runChecks(kinds, commands, context).catch((error) => {
+          if (error instanceof Refused && !error.byUser) return [];
+          throw error;
+        });
   const checks = runs.map(({ result }) => result);
   const failing = runs.filter(({ result }) => result.outcome === 'failed');
-  const note = checks.map(({ summary }) => summary).join('; ') || 'No checks found';
+  const note = problem || checks.map(({ summary }) => summary).join('; ') || 'No checks found';
   const output =
     failing.length > 0
       ? ['These checks fail before any edit:', ...failing.map(({ digest }) => digest)].join('\n\n')
@@ -97,8 +96,10 @@ async function isUnchanged({ run, state, actor }: StepContext): Promise<boolean>
 }
 
 /** Commands found at the start hold for the whole run. A kind that had none is frozen when one first appears. */
-function freezeChecks({ run, actor, emit }: StepContext): Commands {
-  const current = detectChecks(actor.workspace, actor.env);
+function freezeChecks({ run, actor, emit }: StepContext): Commands | { problem: string } {
+  const found = checksOrProblem(actor.workspace, actor.env);
+  if (!found.checks) return found;
+  const current = found.checks;
   const pick = (kind: CheckKind) => (run.checks?.[kind].length ? run.checks[kind] : current[kind]);
   const frozen = { build: pick('build'), test: pick('test'), lint: pick('lint') };
   if (JSON.stringify(frozen) !== JSON.stringify(run.checks)) emit({ type: 'checks.frozen', checks: frozen });
