@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ifPresent } from '../store/files.ts';
 
@@ -24,4 +24,14 @@ export function realPath(workspace: string, path: string): string {
 /** A path as it is shown and recorded: relative inside the workspace, absolute outside it. */
 export function shownPath(workspace: string, path: string): string {
   return isAbsolute(path) && contains(workspace, path) ? relative(workspace, path) || '.' : path;
+}
+
+/** Whether a folder above `path` is closed to this user by its mode, as it is to root once root has no privileges. */
+export function liesInClosedFolder(path: string): boolean {
+  const folder = dirname(path);
+  if (folder === path) return false;
+  const { uid, gid, mode } = statSync(folder);
+  // A folder's owner can always open it again.
+  const mayEnter = uid === process.geteuid?.() || mode & (process.getgroups?.().includes(gid) ? 0o010 : 0o001);
+  return !mayEnter || liesInClosedFolder(folder);
 }

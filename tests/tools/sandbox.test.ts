@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { chownSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -127,6 +127,19 @@ test("the machine's Unix sockets and other processes are out of reach", async ()
   expect((await bench.shell(`kill -0 ${process.pid}`)).failed).toBe(true);
   expect((await bench.shell(connecting(socket), { access: 'outside' })).text).toBe('hello');
 });
+
+test.runIf(process.geteuid() === 0)(
+  "for root, a socket in another user's private folder does not disable it",
+  async () => {
+    const bench = await start();
+    const folder = join(bench.base, 'private');
+    mkdirSync(folder, { mode: 0o700 });
+    chownSync(folder, 65534, 65534);
+    const socket = await listen(join(folder, 'host.sock'));
+    const { text } = await bench.shell(connecting(socket));
+    expect([bench.asked, text]).toEqual([[], expect.stringContaining('EACCES')]);
+  },
+);
 
 test('a line that is seen to need more asks at once, whatever the rules allow, and then works', async () => {
   const bench = await start({ files: { f: '' }, answer: approve, rules: { allow: ['shell'] } });

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { liesInClosedFolder } from '../../repo/paths.ts';
 import { UserError } from '../../text/user-error.ts';
 import { allowedUse, type Layout, type Place } from './layout.ts';
 
@@ -39,5 +40,6 @@ export function hostSockets(): string[] {
   const paths = new Set(readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*/g));
   return [...paths]
     .filter((path) => existsSync(path) && statSync(path).isSocket())
-    .map((path) => realpathSync.native(path));
+    .map((path) => realpathSync.native(path))
+    .filter((path) => !liesInClosedFolder(path));
 }
