@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
+import type { Home } from '../store/home.ts';
 import { UserError } from '../text/user-error.ts';
+import { contains, realPath } from './paths.ts';
 
 const maxNewFiles = 200;
 
@@ -24,7 +26,7 @@ export async function currentBranch(workspace: string): Promise<string | undefin
 }
 
 /** Everything that is not committed, new files included, as a unified diff. The index is left as it is. */
-export async function uncommittedDiff(workspace: string): Promise<string> {
+export async function uncommittedDiff(workspace: string, home: Home): Promise<string> {
   const git = await open(workspace);
   if (!(await git.checkIsRepo()))
     throw new UserError('This folder is not in a git repository, so there is nothing to compare it with.');
@@ -32,7 +34,12 @@ export async function uncommittedDiff(workspace: string): Promise<string> {
   const head = (await git.raw('rev-parse', '--verify', '--quiet', 'HEAD')).trim();
   const changed = head ? await git.raw('diff-index', '--patch', '--relative', ...plain, head, '--') : '';
   const listed = await git.raw('ls-files', '-z', '--others', '--exclude-standard', ...(head ? [] : ['--cached']));
-  const fresh = listed.split('\0').filter((file) => file && !file.endsWith('/'));
+  // Weft's own home may lie in the repository, and it holds the provider keys.
+  const own = [home.config, home.data]
+    .map((folder) => realPath(workspace, folder))
+    .filter((folder) => !contains(folder, workspace));
+  const isOwn = (file: string) => own.some((folder) => contains(folder, join(workspace, file)));
+  const fresh = listed.split('\0').filter((file) => file && !file.endsWith('/') && !isOwn(file));
   const added = await Promise.all(
     fresh.slice(0, maxNewFiles).map((file) => git.raw('diff', '--no-index', ...plain, '--', '/dev/null', `./${file}`)),
   );
