@@ -31,7 +31,9 @@ export async function main(root: string): Promise<never> {
   try {
     await buildProgram(open, output, (exit) => (code = exit)).parseAsync();
   } catch (error) {
-    code = error instanceof CommanderError ? (error.exitCode === 0 ? 0 : 2) : output.fail(error, app?.engine.redact);
+    if (!(error instanceof CommanderError)) code = output.fail(error, app?.engine.redact);
+    else if (error.code === 'commander.help') code = error.exitCode && 2;
+    else if (error.exitCode !== 0) code = output.fail(new UserError(error.message.replace(/^error: /, '')));
   }
   await output.drain();
   // Providers' keep-alive sockets would otherwise hold the process for seconds.
@@ -41,6 +43,8 @@ export async function main(root: string): Promise<never> {
 function buildProgram(open: () => App, output: Output, exitWith: (code: number) => void): Program {
   const program = new Program('weft')
     .exitOverride()
+    // Bad usage is reported as any other refusal is, so that --json has its document.
+    .configureOutput({ outputError: () => {} })
     .version(version)
     .enablePositionalOptions()
     .showSuggestionAfterError();

@@ -38,6 +38,12 @@ test.each([
   expect([exitCode, weft.has('ran'), latest(weft)]).toEqual([2, false, undefined]);
 });
 
+test('bad usage still gives --json its document', async () => {
+  const weft = await setUpRuns([], { protocol: 'none' });
+  const { error, exitCode } = await weft.json('run');
+  expect([error, exitCode]).toEqual(["missing required argument 'workflow'", 2]);
+});
+
 test('--events prints the journal', async () => {
   const weft = await setUpRuns([
     { id: 'a', prompt: 'Hello.' },
