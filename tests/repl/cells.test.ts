@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { cells, uncoloured, wrap } from '../../src/repl/look/cells.ts';
+import { cells, uncoloured, wrap, wrapColumns } from '../../src/repl/look/cells.ts';
 import { createTheme } from '../../src/repl/look/theme.ts';
 
 const { bold, accent } = createTheme({ LANG: 'C.UTF-8' }, true);
@@ -42,4 +42,13 @@ test('it breaks at spaces, keeps the indent, and fills the row with a word too l
 
 test('each row opens and ends its own styles', () => {
   expect(wrap(`${bold('one two three')} four`, 5)).toEqual([bold('one'), bold('two'), bold('three'), 'four']);
+});
+
+test("a table's row wraps under its last column, and prose at the margin", () => {
+  expect(wrapColumns('ab  user  one two three four\nplain words that go on and on', 20)).toEqual([
+    'ab  user  one two',
+    '          three four',
+    'plain words that go',
+    'on and on',
+  ]);
 });

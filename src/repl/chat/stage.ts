@@ -3,7 +3,7 @@ import type { RunBoard } from '../../session/run-board.ts';
 import type { Thread } from '../../session/thread.ts';
 import type { Redact } from '../../text/redact.ts';
 import { describeFault } from '../../text/user-error.ts';
-import { safe, wrap } from '../look/cells.ts';
+import { safe, wrap, wrapColumns } from '../look/cells.ts';
 import type { Theme } from '../look/theme.ts';
 import { createField, type Field } from '../panels/field.ts';
 import { armAfterMs, type Panel } from '../panels/panel.ts';
@@ -92,7 +92,7 @@ export function createStage({ theme, thread, board, redact, changed, drawn, isTy
       changed();
     },
     say(text: string): void {
-      stage.note({ render: ({ width }) => ['', ...indented(wrap(safe(text), width - 2))] });
+      stage.note({ render: ({ width }) => ['', ...indented(wrapColumns(safe(text), width - 2))] });
     },
     fail(error: unknown): void {
       const lines = (width: number) => wrap(safe(redact(describeFault(error))), width - 4);

@@ -83,6 +83,16 @@ export function wrap(text: string, width: number): string[] {
   return text.includes('\x1b') ? carryColours(rows) : rows;
 }
 
+/** Wraps an uncoloured report. A table's row goes on under its last column, where that leaves it room. */
+export function wrapColumns(text: string, width: number): string[] {
+  return text.split('\n').flatMap((line) => {
+    const head = /^.*\S {2,}(?=\S)/.exec(line.slice(0, width * 0.6))?.[0] ?? '';
+    const indent = ' '.repeat(cells(head));
+    if (!head || indent.length > width * 0.6) return wrap(line, width);
+    return wrap(line.slice(head.length), width - indent.length).map((row, index) => (index ? indent : head) + row);
+  });
+}
+
 /** wrap-ansi is not used: it takes seconds over a long reply in Chinese or Japanese. */
 function wrapWords(line: string, width: number): string[] {
   const rows: string[] = [];
