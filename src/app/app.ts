@@ -57,6 +57,8 @@ export type App = JobServices & {
   trust: Trust;
   servers: Servers;
   notices: Notices;
+  /** Present while `/gateway` is serving. It gives what to tell the user. */
+  stopGateway?(): Promise<string>;
   /** The workflows that can be run in a folder. */
   catalogFor(workspace: string): Catalog;
 };

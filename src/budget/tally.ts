@@ -27,6 +27,8 @@ export const emptyTally = (): Tally => ({ sums: {}, open: {}, days: {}, billings
 export const emptySum = (): Sum => ({ spent: 0, doubt: 0, held: 0, inFlight: 0 });
 
 export const jobKey = ({ run }: Pick<Spender, 'run'>): string => `job ${run}`;
+/** A gateway for other programs is a job whose id starts so. */
+export const gatewayJob = 'gateway-';
 export const threadKey = (thread: string): string => `thread ${thread}`;
 
 export function applyEntry(tally: Tally, entry: LedgerEntry): void {

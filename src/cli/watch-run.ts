@@ -24,11 +24,19 @@ export async function present(app: App, outcome: Outcome, output: Output): Promi
     else printResult(outcome.state, output);
     return 0;
   }
-  for (const warning of outcome.warnings ?? []) output.aside(printable(warning));
+  // Listened for before anything is shown, since whoever reads that may interrupt at once.
+  const stopped = outcome.type === 'service' && interrupted().then(outcome.stop);
+  for (const warning of ('warnings' in outcome && outcome.warnings) || []) output.aside(printable(warning));
   if (output.format === 'text') output.print(printable(outcome.text));
   else output.json(outcome.json);
+  if (stopped) output.aside(await stopped);
   return 0;
 }
+
+const interrupted = () =>
+  new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
 
 /** Sees a run to its end without a screen. */
 export async function watchRun(app: App, run: OwnedRun, output: Output): Promise<number> {

@@ -74,6 +74,7 @@ export function describeSpending(spending: Spending, unicode: boolean): string {
           : [];
       }),
     ),
+    spending.gatewayUsd > 0 && `Through the gateway: ${formatUsd(spending.gatewayUsd)} this month`,
     section(
       'By day',
       paidDays.map(([day, usd]) => [day.slice(5), full.repeat(filled(usd, busiest)), formatUsd(usd)]),

@@ -22,6 +22,8 @@ export type CommandContext = {
 /** What a command comes to. The shell and the chat each show it in their own way. */
 export type Outcome =
   | { type: 'report'; text: string; json: unknown; warnings?: string[]; isDiff?: boolean }
+  /** Something that goes on serving: in a shell until it is interrupted, and in the chat for as long as that lasts. */
+  | { type: 'service'; text: string; json: unknown; stop(): Promise<string> }
   | { type: 'receipt'; state: RunState }
   | { type: 'run'; run: OwnedRun };
 

@@ -1,6 +1,7 @@
 import { activity } from './activity.ts';
 import { budget } from './budget.ts';
 import type { Command } from './command.ts';
+import { gateway } from './gateway.ts';
 import { runs, show, threads } from './history.ts';
 import { mcp } from './mcp.ts';
 import { permissions } from './permissions.ts';
@@ -34,6 +35,7 @@ export const commands: Command[] = [
   reject,
   threads,
   providers,
+  gateway,
   model,
   preset,
   permissions,

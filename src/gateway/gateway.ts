@@ -6,7 +6,7 @@ import type { AnswerStore } from './caches/answer-store.ts';
 import { withExactCache } from './caches/exact.ts';
 import { withPriming } from './caches/priming.ts';
 import { withSimilarCache } from './caches/similar.ts';
-import type { Answered, Caller } from './call.ts';
+import type { Answered, Call, Caller } from './call.ts';
 import type { Directory } from './directory.ts';
 import { meteredCall } from './metered-call.ts';
 import type { Message, Model, ModelRequest } from './protocol.ts';
@@ -17,6 +17,9 @@ import { defaultPatience, withRetries } from './retries.ts';
 export type Gateway = {
   directory: Directory;
   meter: Meter;
+  answers: AnswerStore;
+  /** One metered try under the shared rate limit, for a caller that does its own retrying and caching. */
+  attempt: Call;
   openBatches(host: BatchHost): BatchDesk;
   call(model: Model, request: ModelRequest, caller: Caller): Promise<Answered>;
 };
@@ -29,9 +32,8 @@ export function createGateway(
   patience = defaultPatience,
 ): Gateway {
   // From the provider outwards.
-  let stack = meteredCall(meter, patience.stallMs);
-  stack = withSharedRateLimit(stack, home, patience);
-  stack = withRetries(stack, patience);
+  const attempt = withSharedRateLimit(meteredCall(meter, patience.stallMs), home, patience);
+  let stack = withRetries(attempt, patience);
   stack = withBatches(stack, meter);
   stack = withPriming(stack);
   stack = withExactCache(stack, { store, meter });
@@ -42,7 +44,8 @@ export function createGateway(
     return stack(await directory.route(model.name), seen, caller);
   }
 
-  return { openBatches: (host) => openBatchDesk({ directory, meter, patience }, host), directory, meter, call };
+  const openBatches = (host: BatchHost) => openBatchDesk({ directory, meter, patience }, host);
+  return { directory, meter, answers: store, attempt, openBatches, call };
 }
 
 function withoutImages(message: Message): Message {

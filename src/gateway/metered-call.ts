@@ -4,6 +4,7 @@ import { promptTokens, type Usage, worstCase } from '../budget/prices.ts';
 import type { Call, Caller } from './call.ts';
 import type { Route } from './directory.ts';
 import { promptBound, promptOverheadTokens } from './prompt-bound.ts';
+import type { ModelRequest, OwnQuote } from './protocol.ts';
 import { classify, wasTurnedAway } from './provider-error.ts';
 import { watchStream } from './watch-stream.ts';
 
@@ -30,19 +31,25 @@ export function chargeFor({ model, tariff }: Route, usage: Usage, caller: Caller
   };
 }
 
+export function quoteFor({ model, tariff }: Route, request: ModelRequest, batch?: boolean): OwnQuote {
+  // The window is no bound on the bill: for most providers it is an assumption, and a low one.
+  const bound = promptBound(request, model);
+  return {
+    promptTokens: bound,
+    costOf: (output) => worstCase(tariff, bound, output, { fast: request.fast && model.fast, batch }),
+    outputTokens: Math.min(request.maxOutputTokens, model.maxOutputTokens),
+  };
+}
+
 /** One attempt at a call: reserve its worst case, make it, and settle however it ends. */
 export function meteredCall(meter: Meter, stallMs: number): Call {
   return async (route, request, caller) => {
     const { model, tariff, provider } = route;
-    // The window is no bound on the bill: for most providers it is an assumption, and a low one.
-    const bound = promptBound(request, model);
-    const costOf = (output: number) => worstCase(tariff, bound, output, { fast: request.fast && model.fast });
-    const reservation = await meter.reserve(
-      { model: model.name, costOf, outputTokens: Math.min(request.maxOutputTokens, model.maxOutputTokens) },
-      caller,
-    );
+    const quote = request.quote ?? quoteFor(route, request);
+    const { promptTokens: bound, costOf } = quote;
+    const reservation = await meter.reserve({ ...quote, model: model.name }, caller);
     const maxOutputTokens = reservation.outputTokens;
-    const stream = watchStream(caller, model.billing === 'local' ? stallMs * 5 : stallMs);
+    const stream = watchStream(caller, quote.stallMs ?? (model.billing === 'local' ? stallMs * 5 : stallMs));
 
     function settleUnreported(whole: boolean): Usage {
       const usage = stream.estimate(Math.ceil((bound - promptOverheadTokens) / 3), maxOutputTokens);

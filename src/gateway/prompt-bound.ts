@@ -3,7 +3,7 @@ import type { Message, Model, ModelRequest } from './protocol.ts';
 /** Providers add a preamble for tools and a few tokens around each message. */
 export const promptOverheadTokens = 600;
 const messageOverheadTokens = 16;
-const imageTokens = 5000;
+export const imageTokens = 5000;
 
 /**
  * The most tokens that a prompt can come to. No tokenizer makes more tokens than there are bytes, and what the model

@@ -1,4 +1,5 @@
 import type { Billing } from '../budget/entries.ts';
+import type { Quote } from '../budget/meter.ts';
 import type { Usage } from '../budget/prices.ts';
 import { newId } from '../store/ids.ts';
 import type { BatchApi } from './batches/batch-api.ts';
@@ -37,7 +38,11 @@ export type ModelRequest = {
   /** Asks for the fast tier, where the model has one. */
   fast?: boolean;
   maxOutputTokens: number;
+  quote?: OwnQuote;
 };
+
+/** The worst case of a request that another program wrote, which the fields above do not describe. */
+export type OwnQuote = Omit<Quote, 'model'> & { promptTokens: number; stallMs?: number };
 
 /** `length`: the output limit cut it off. `pause`: send it back as it is, and the model goes on. */
 export type StopReason = 'end' | 'length' | 'pause' | 'refusal' | 'overflow' | 'unusable';

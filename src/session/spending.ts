@@ -1,7 +1,7 @@
 import { type CapName, capNames, capsOf } from '../budget/caps.ts';
 import type { Charge, Lever } from '../budget/entries.ts';
 import { monthOf, sumOver } from '../budget/ledger.ts';
-import { jobKey, type Tally, threadKey, unit } from '../budget/tally.ts';
+import { gatewayJob, jobKey, type Tally, threadKey, unit } from '../budget/tally.ts';
 import type { Engine } from '../engine/live-run.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { readRunJournal } from '../engine/run-store.ts';
@@ -21,6 +21,8 @@ export type Spending = Record<CapName, CapStanding> & {
     saved: Partial<Record<Lever, number>>;
   };
   period: string;
+  /** The part of the month's spend that other programs made through `weft gateway`. */
+  gatewayUsd: number;
 } & Pick<Tally, 'days' | 'billings' | 'saved'>;
 
 /** Where a job, its thread and the month stand against their caps, and what the money went on. */
@@ -32,7 +34,7 @@ export function spendingOf(
 ): Spending {
   const now = Date.now();
   const tallies = ledger.tallies(Math.min(now, job?.header.at ?? now, thread?.header.at ?? now));
-  const { days, billings, saved } = tallies.at(-1) as Tally;
+  const { days, billings, saved, sums } = tallies.at(-1) as Tally;
   const caps = capsOf(settings.read(), thread?.header.id);
   caps.job = job?.options.budgetUsd ?? jobCapUsd ?? caps.job;
   const standingOf = (name: CapName): CapStanding => {
@@ -59,7 +61,9 @@ export function spendingOf(
     byModel: sharesOf(charges, ({ model }) => model),
     saved: savingsOf(charges),
   };
-  return { ...standings, run, period: monthOf(now), days, billings, saved };
+  const gateways = Object.entries(sums).filter(([key]) => key.startsWith(jobKey({ run: gatewayJob })));
+  const gatewayUsd = gateways.reduce((sum, [, { spent }]) => sum + spent, 0) / unit;
+  return { ...standings, gatewayUsd, run, period: monthOf(now), days, billings, saved };
 }
 
 function sharesOf<T extends Charge>(charges: T[], nameOf: (charge: T) => string): Share[] {

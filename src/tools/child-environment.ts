@@ -16,6 +16,7 @@ export function childEnvironment(env: Environment, otherKeyVariables: string[], 
     ...env,
     GIT_TERMINAL_PROMPT: '0',
     GIT_EDITOR: 'true',
+    WEFT_GATEWAY_TOKEN: undefined,
     // With these, `cd` and `*` would not mean what the gate took them to.
     CDPATH: undefined,
     BASHOPTS: undefined,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { echo, expectSettled, fanOut, items, tallyOf } from '../support/batched-runs.ts';
+import { openChat } from '../support/chat.ts';
 import { held } from '../support/runs.ts';
 import { setUp } from '../support/setup.ts';
 
@@ -62,4 +63,15 @@ describe.each(['anthropic', 'responses'])('over %s, a batch is run once', (proto
     project.server.batches[when] = () => {};
     await expectRunOnce(project);
   });
+});
+
+test('the chat shows a batch as waiting, and collects it by itself', async () => {
+  const project = await setUpFanOut('anthropic');
+  project.server.batches.hold = true;
+  const chat = await openChat(project, { args: ['--permissions', 'all'] });
+  await chat.send('/workflow ./w.yaml');
+  expect(await chat.sees('Waiting for a batch')).not.toMatch(/needs? you/i);
+  project.server.batches.hold = false;
+  await chat.sees('did e');
+  expect(project.server.batches.all).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Charge } from '../../budget/entries.ts';
 import { unknownCharge } from '../../budget/ledger.ts';
 import type { Meter } from '../../budget/meter.ts';
@@ -51,6 +52,8 @@ export async function within<T>(
 ): Promise<T> {
   signal.throwIfAborted();
   const controller = new AbortController();
+  // An SDK listens once for each request, and a search may take many.
+  setMaxListeners(Infinity, controller.signal);
   const abort = () => controller.abort();
   const timer = setTimeout(abort, ms);
   signal.addEventListener('abort', abort);

@@ -32,7 +32,7 @@ const windDownMs = 10_000;
 export function openBatchDesk(services: Pick<Clerk, 'directory' | 'meter' | 'patience'>, host: BatchHost) {
   const { book } = host;
   const [closing, closed] = [new AbortController(), new AbortController()];
-  setMaxListeners(0, closing.signal, closed.signal);
+  setMaxListeners(Infinity, closing.signal, closed.signal);
   const news = new EventEmitter().setMaxListeners(0);
   const waiting = new Map<string, { caller: Caller; seat: BatchSeat }>();
   const [taken, watched, unserved] = [new Set<string>(), new Set<string>(), new Set<string>()];

@@ -1,8 +1,7 @@
 import type { Account, Meter, Reservation } from '../../budget/meter.ts';
-import { worstCase } from '../../budget/prices.ts';
 import type { Call, Caller } from '../call.ts';
 import type { Route } from '../directory.ts';
-import { promptBound } from '../prompt-bound.ts';
+import { quoteFor } from '../metered-call.ts';
 import type { ModelRequest } from '../protocol.ts';
 import { ProviderError } from '../provider-error.ts';
 import type { CallOutcome } from './batch-book.ts';
@@ -57,9 +56,7 @@ function reserve(
   seat: BatchSeat,
   meter: Meter,
 ): Promise<Reservation> {
-  const { model, tariff } = route;
   const { desk } = seat;
-  const bound = promptBound(request, model);
   const account: Account = {
     ...caller,
     awaitBudget: (shortfall) =>
@@ -68,9 +65,8 @@ function reserve(
         : caller.awaitBudget(shortfall),
   };
   const quote = {
-    model: model.name,
-    costOf: (output: number) => worstCase(tariff, bound, output, { batch: true }),
-    outputTokens: Math.min(request.maxOutputTokens, model.maxOutputTokens),
+    ...quoteFor(route, request, true),
+    model: route.model.name,
     detached: 'batch',
     get fixed() {
       return desk.holdsMoney();

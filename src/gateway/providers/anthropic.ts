@@ -16,6 +16,7 @@ import { classify, endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 import { anthropicBatches } from './anthropic-batches.ts';
 import { toAnthropicPrompt } from './anthropic-prompt.ts';
+import { anthropicUsage } from './reported-usage.ts';
 
 const stops: Record<Anthropic.StopReason, StopReason> = {
   end_turn: 'end',
@@ -42,7 +43,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 
     batches: anthropicBatches(client, toBody, (model, message, prefix) => ({
       ...toReply(model, prefix, message.content, message),
-      usage: updateUsage(undefined, message.usage),
+      usage: anthropicUsage(undefined, message.usage),
     })),
 
     async describe(id, signal) {
@@ -71,7 +72,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
         listener.progress();
         if (event.type === 'message_start') listener.promptRead();
         if (event.type === 'message_start' || event.type === 'message_delta') {
-          usage = updateUsage(usage, event.type === 'message_start' ? event.message.usage : event.usage);
+          usage = anthropicUsage(usage, event.type === 'message_start' ? event.message.usage : event.usage);
           if (usage) listener.usage(usage);
           if (event.type === 'message_delta') ending = event.delta;
         } else if (event.type === 'content_block_start') blocks[event.index] = event.content_block;
@@ -141,26 +142,6 @@ function toReply(
     message,
     stop: (ending.stop_reason && stops[ending.stop_reason]) ?? 'unusable',
     detail: ending.stop_details?.explanation ?? undefined,
-  };
-}
-
-/** Counts are cumulative, so a later one replaces an earlier one. */
-function updateUsage(
-  known: Usage | undefined,
-  reported: Partial<Anthropic.MessageDeltaUsage & Pick<Anthropic.Usage, 'cache_creation' | 'speed'>> | undefined,
-): Usage | undefined {
-  if (!reported) return known;
-  const cacheWriteHour = reported.cache_creation?.ephemeral_1h_input_tokens;
-  const searches = reported.server_tool_use?.web_search_requests;
-  return {
-    ...known,
-    input: reported.input_tokens ?? known?.input ?? 0,
-    output: reported.output_tokens ?? known?.output ?? 0,
-    cacheRead: reported.cache_read_input_tokens ?? known?.cacheRead ?? 0,
-    cacheWrite: reported.cache_creation_input_tokens ?? known?.cacheWrite ?? 0,
-    ...(cacheWriteHour && { cacheWriteHour }),
-    ...(searches && { searches }),
-    ...(reported.speed === 'fast' && { fast: true }),
   };
 }
 

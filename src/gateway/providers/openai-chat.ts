@@ -12,7 +12,8 @@ import {
 } from '../protocol.ts';
 import { endedEarly, ProviderError } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
-import { dataUrl, embedWith, listModels, openAiClient, splitUsage } from './openai-client.ts';
+import { dataUrl, embedWith, listModels, openAiClient } from './openai-client.ts';
+import { splitUsage } from './reported-usage.ts';
 
 type Delta = ChatCompletionChunk.Choice.Delta & {
   reasoning_content?: string;

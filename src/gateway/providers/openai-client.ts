@@ -1,5 +1,4 @@
 import OpenAI from 'openai';
-import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
 import type { Image, Provider } from '../protocol.ts';
 import type { Fetch } from '../transport.ts';
@@ -29,18 +28,6 @@ export function embedWith(client: OpenAI): Provider['embed'] {
     const { data, usage } = await client.embeddings.create({ model, input, encoding_format: 'float' }, { signal });
     return { vectors: data.map(({ embedding }) => embedding), tokens: usage?.prompt_tokens };
   };
-}
-
-/** Both protocols count cached tokens inside the prompt's total. Counts that are missing or zero are no report at all. */
-export function splitUsage(
-  prompt?: number,
-  output?: number,
-  details?: { cached_tokens?: number; cache_write_tokens?: number } | null,
-): Usage | undefined {
-  if (!prompt || typeof output !== 'number') return undefined;
-  const cacheRead = details?.cached_tokens ?? 0;
-  const cacheWrite = details?.cache_write_tokens ?? 0;
-  return { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
 }
 
 export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;

@@ -5,7 +5,6 @@ import type {
   ResponseInputItem,
   ResponseOutputItem,
 } from 'openai/resources/responses/responses';
-import type { Usage } from '../../budget/prices.ts';
 import { mayGoOn, sharedPrefix } from '../caches/prefix.ts';
 import type { Connection } from '../connections.ts';
 import {
@@ -20,7 +19,8 @@ import {
 import { endedEarly } from '../provider-error.ts';
 import type { Fetch } from '../transport.ts';
 import { openAiBatches } from './openai-batches.ts';
-import { dataUrl, embedWith, listModels, openAiClient, splitUsage } from './openai-client.ts';
+import { dataUrl, embedWith, listModels, openAiClient } from './openai-client.ts';
+import { responseUsage } from './reported-usage.ts';
 
 /** These charge for a cache write, and by themselves write only the whole prompt. Older ones keep any prefix for free. */
 const takesBreakpoints = ({ id }: Model) => /^gpt-(5\.[6-9]|[6-9])/.test(id);
@@ -75,7 +75,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
         ) {
           response = event.response;
           const { error } = response;
-          const usage = usageOf(response);
+          const usage = responseUsage(response);
           if (usage) listener.usage(usage);
           if (event.type === 'response.failed')
             throw Object.assign(new Error(error?.message ?? 'the response failed'), { code: error?.code });
@@ -86,13 +86,6 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       return toReply(model, response, items.length > 0 ? items : (response.output ?? []));
     },
   };
-}
-
-function usageOf({ usage, service_tier, output }: Response): Usage | undefined {
-  const tokens = splitUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details);
-  const searches = output?.filter(({ type }) => type === 'web_search_call').length;
-  const fast = /priority|fast/.test(service_tier ?? '');
-  return tokens && { ...tokens, ...(fast && { fast }), ...(searches && { searches }) };
 }
 
 function toBody(model: Model, request: ModelRequest): ResponseCreateParamsNonStreaming {
@@ -117,7 +110,7 @@ function toReply(model: Model, response: Response, items: ResponseOutputItem[]):
   const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));
   const text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
   const refusal = parts.find((part) => part.type === 'refusal')?.refusal;
-  const usage = usageOf(response);
+  const usage = responseUsage(response);
   if (response.status === 'incomplete' || response.status === 'failed' || refusal) {
     const reason = response.incomplete_details?.reason;
     const refused = refusal || reason === 'content_filter';

@@ -143,7 +143,8 @@ async function perform(chat: Chat, command: Command, input: CommandInput, said: 
     return undefined;
   }
   echo(chat, shown);
-  if (outcome.type === 'report') stage.say([...(outcome.warnings ?? []), outcome.text].join('\n'));
+  if (outcome.type === 'service') stage.say(outcome.text);
+  else if (outcome.type === 'report') stage.say([...(outcome.warnings ?? []), outcome.text].join('\n'));
   else if (command.name === 'show' || !session.board.get(outcome.state.header.id)) {
     const receipt = receiptOf(outcome.state, Date.now());
     await stage.loadMarkdown();

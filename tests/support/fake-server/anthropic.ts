@@ -1,4 +1,4 @@
-import { demand, demandPairs, event, onlyKeys, Rejection, split } from './wire.ts';
+import { demand, demandPairs, event, onlyKeys, Rejection, split, tokens } from './wire.ts';
 
 const errorTypes = {
   400: 'invalid_request_error',
@@ -31,10 +31,11 @@ export const anthropic = {
   needsKey: true,
   contentType: 'text/event-stream',
   serves: (path, headers) =>
-    path === '/v1/messages' || (path.startsWith('/v1/models') && 'anthropic-version' in headers),
+    /^\/v1\/messages(\/count_tokens)?$/.test(path) || (path.startsWith('/v1/models') && 'anthropic-version' in headers),
   error: (status, message) => ({ type: 'error', error: { type: errorTypes[status] ?? 'api_error', message } }),
 
-  lookUp(path, _body, fake) {
+  lookUp(path, body, fake) {
+    if (path.endsWith('/count_tokens')) return { input_tokens: tokens(JSON.stringify(body.messages)) };
     if (path === '/v1/models')
       return { data: [{ id: 'claude-sonnet-5-6' }, { id: 'claude-opus-5-6' }], has_more: false };
     if (!path.startsWith('/v1/models/')) return undefined;
@@ -72,7 +73,7 @@ export const anthropic = {
     demand(body.messages.at(-1).role === 'user' || fake.paused, 'this model does not support assistant prefill');
     demand((JSON.stringify(body).match(/"cache_control"/g) ?? []).length <= 4, 'at most 4 cache_control blocks');
     for (const tool of body.tools ?? [])
-      demand(tool.input_schema?.type === 'object' && /^[\w-]{1,64}$/.test(tool.name), 'invalid tool');
+      demand((tool.type || tool.input_schema?.type === 'object') && /^[\w-]{1,64}$/.test(tool.name), 'invalid tool');
 
     const messages = body.messages.flatMap(({ role, content }) => {
       const blocks = blocksOf(content);

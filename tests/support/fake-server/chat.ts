@@ -8,12 +8,13 @@ export const chat = {
   name: 'chat',
   needsKey: false,
   contentType: 'text/event-stream',
-  serves: (path) => path.startsWith('/compatible/v1/'),
+  serves: (path) => path.startsWith('/compatible/v1/') || path === '/v1/chat/completions',
   error: openAiError,
   lookUp: (path) => (path.endsWith('/models') ? openAiModels : undefined),
 
   read(body) {
-    onlyKeys(body, 'model messages tools max_tokens stream stream_options');
+    const newer = body.model.startsWith('gpt-') ? ' max_completion_tokens n service_tier' : '';
+    onlyKeys(body, `model messages tools max_tokens stream stream_options${newer}`);
     demand(body.tools?.length !== 0, 'tools must not be empty');
     const [system, ...rest] = body.messages;
     demand(system.role === 'system', 'this server knows the system role, not the developer one');

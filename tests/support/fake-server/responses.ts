@@ -17,7 +17,7 @@ export const responses = {
   read(body, fake) {
     onlyKeys(
       body,
-      'model instructions input tools reasoning include max_output_tokens service_tier store stream prompt_cache_options',
+      'model instructions input tools reasoning include max_output_tokens max_tool_calls previous_response_id service_tier store stream prompt_cache_options',
     );
     demand(body.reasoning?.effort !== 'minimal', 'this model does not support minimal effort');
     demand(
@@ -25,6 +25,7 @@ export const responses = {
       'this model does not support cache breakpoints',
     );
     for (const tool of body.tools ?? []) {
+      if (tool.type === 'web_search') continue;
       const { properties = {}, required = [], additionalProperties } = tool.parameters;
       const strictEnough = additionalProperties === false && required.length === Object.keys(properties).length;
       demand(
