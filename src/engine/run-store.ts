@@ -1,12 +1,12 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { ifPresent, listFolder, makePrivateFolder } from '../store/files.ts';
 import { dataPath, type Home } from '../store/home.ts';
 import { findId, newId } from '../store/ids.ts';
 import { readJournal } from '../store/journal.ts';
 import { withLock } from '../store/lock.ts';
 import { isAlive, markOf, type ProcessMark } from '../store/process-mark.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Answer } from '../tools/wait.ts';
 import { applyEvent } from './apply-event.ts';
@@ -106,7 +106,7 @@ export function disownRun(home: Home, id: string, settled: boolean): void {
 
 export function leaveRequest(home: Home, id: string, request: RunRequest): void {
   ifPresent(() =>
-    writeFileAtomic.sync(join(openFolder(home, id), `${newId()}.request`), JSON.stringify({ version: 1, ...request }), {
+    replaceFile(join(openFolder(home, id), `${newId()}.request`), JSON.stringify({ version: 1, ...request }), {
       mode: 0o600,
     }),
   );

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { makePrivateFolder } from '../store/files.ts';
+import { replaceFile } from '../store/replace-file.ts';
 
 export type Posted = { until: number; reason: string };
 
@@ -28,7 +28,7 @@ export function openPauseFile(file: string): PauseFile {
     post({ until, reason }) {
       try {
         makePrivateFolder(dirname(file));
-        writeFileAtomic.sync(file, JSON.stringify({ version, until, reason }), { mode: 0o600, fsync: false });
+        replaceFile(file, JSON.stringify({ version, until, reason }), { mode: 0o600, fsync: false });
       } catch {}
     },
   };

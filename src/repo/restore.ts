@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../text/user-error.ts';
 import { contains, realPath } from './paths.ts';
+import { type Replace, replacingFiles } from './replacing-files.ts';
 import type { FileChange, FileChanges, Snapshots } from './snapshot.ts';
 
 export type Restoring = {
@@ -18,9 +18,14 @@ export type Restoring = {
 export type Restored = { changes: FileChanges; left: { path: string; reason: string; conflict: boolean }[] };
 
 /** Puts files back as they were before some changes. It keeps a copy of whatever it replaces. */
-export function restoreFiles(
+export function restoreFiles(changes: Iterable<[string, FileChange]>, restoring: Restoring): Restored {
+  return replacingFiles((replace) => restoreEach(changes, restoring, replace));
+}
+
+function restoreEach(
   changes: Iterable<[string, FileChange]>,
   { workspace, snapshots, force, since }: Restoring,
+  replace: Replace,
 ): Restored {
   const result: Restored = { changes: {}, left: [] };
   const { copies } = snapshots;
@@ -44,7 +49,7 @@ export function restoreFiles(
         if (now) copies.keep(now, { bytes: readFileSync(file), mode: statSync(file).mode });
         if (copy) {
           mkdirSync(dirname(file), { recursive: true });
-          writeFileAtomic.sync(file, copy.bytes, now ? {} : { mode: copy.mode });
+          replace(file, copy.bytes, now ? undefined : copy.mode);
         } else remove(file, workspace, since);
         result.changes[path] = { before: now, after: before };
       } catch (error) {

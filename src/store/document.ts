@@ -1,10 +1,10 @@
 import { LowSync, type SyncAdapter } from 'lowdb';
-import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod/mini';
 import { conform } from '../text/schema-issues.ts';
 import { messageOf, UserError } from '../text/user-error.ts';
 import { checkVersion, ifPresent, readText } from './files.ts';
 import { withLock } from './lock.ts';
+import { replaceFile } from './replace-file.ts';
 
 /** A small JSON file that several processes read and change. */
 export type Document<T> = {
@@ -23,7 +23,7 @@ export function openDocument<T extends object>(file: string, version: number, sc
       const text = ifPresent(() => readText(file, maxBytes));
       return text === undefined ? null : parse(text);
     },
-    write: (data) => writeFileAtomic.sync(file, `${JSON.stringify({ version, ...data }, null, 2)}\n`, { mode: 0o600 }),
+    write: (data) => replaceFile(file, `${JSON.stringify({ version, ...data }, null, 2)}\n`, { mode: 0o600 }),
   };
 
   function parse(text: string): T {

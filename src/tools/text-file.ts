@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { realPath, shownPath } from '../repo/paths.ts';
+import { replacingFiles } from '../repo/replacing-files.ts';
 import { ifPresent } from '../store/files.ts';
 import { digestBytes } from '../text/digest.ts';
 import { keyMark } from '../text/redact.ts';
@@ -76,7 +76,7 @@ async function replaceContent(
       if (before) accessSync(file, constants.W_OK);
       if (before) context.snapshots.copies.keep(digestBytes(before), { bytes: before, mode: statSync(file).mode });
       mkdirSync(dirname(file), { recursive: true });
-      writeFileAtomic.sync(file, after);
+      replacingFiles((replace) => replace(file, after));
       return { text: `${before ? 'Edited' : 'Created'} ${name} (${summary}).`, summary, diff, changes };
     },
   };

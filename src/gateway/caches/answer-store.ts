@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { ifPresent, listFolder, makePrivateFolder } from '../../store/files.ts';
+import { replaceFile } from '../../store/replace-file.ts';
 
 const version = 1;
 const tokens = z.int().check(z.gte(0));
@@ -59,7 +59,7 @@ export function openAnswerStore(folder: string, limits = storeLimits): AnswerSto
     write(key, answer) {
       const json = JSON.stringify({ version, ...answer });
       makePrivateFolder(folder);
-      writeFileAtomic.sync(fileOf(key), json, { mode: 0o600, fsync: false });
+      replaceFile(fileOf(key), json, { mode: 0o600, fsync: false });
       room -= Math.max(Buffer.byteLength(json), blockBytes);
       if (room < 0) sweep();
     },
