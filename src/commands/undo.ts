@@ -34,15 +34,22 @@ export const redo: Command = {
     describe(await redoLast(app, { workspace: app.workspace, force: Boolean(force) }), 'redo', chat ? '/' : 'weft '),
 };
 
-function describe({ state: { header }, changes, left }: Undone, verb: 'undo' | 'redo', prefix: string): Outcome {
+function describe(
+  { state: { header, unended }, changes, left }: Undone,
+  verb: 'undo' | 'redo',
+  prefix: string,
+): Outcome {
   const entries = Object.entries(changes);
   const what = isTurn(header.id) ? `a turn of chat (${header.id})` : `${header.workflow.name} (${header.id})`;
   const listed = (lines: string[]) =>
     lines.length > maxListed ? [...lines.slice(0, maxListed), `  and ${lines.length - maxListed} more`] : lines;
+  const cutShort = verb === 'undo' ? unended.map(({ title }) => title) : [];
   const lines = [
     `${verb === 'undo' ? 'Undid' : 'Redid'} ${what}: ${count(entries.length, 'file')}.`,
     ...listed(entries.map(([path, { after }]) => `  ${after ? 'restored' : 'removed '} ${path}`)),
     ...listed(left.map(({ path, reason }) => `  left     ${path}: ${reason}`)),
+    ...(cutShort.length > 0 ? ['A crash cut this short, so what it changed is unknown and was not restored:'] : []),
+    ...listed(cutShort.map((title) => `  ${title.split('\n')[0]}`)),
     ...(left.some(({ conflict }) => conflict) ? [`${prefix}${verb} --force overwrites those too.`] : []),
     ...(verb === 'undo' && entries.length > 0 ? [`${prefix}redo takes this back.`] : []),
   ];
@@ -50,5 +57,6 @@ function describe({ state: { header }, changes, left }: Undone, verb: 'undo' | '
     run: header.id,
     restored: entries.map(([path]) => path),
     left: left.map(({ path, reason }) => ({ path, reason })),
+    cutShort,
   });
 }

@@ -100,16 +100,20 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
     case 'step.intended': {
       const { intents } = progressOf(step);
       intents.set(event.key, { changes: event.changes, times: (intents.get(event.key)?.times ?? 0) + 1 });
+      if (event.watched) state.unended.push({ path: event.path, key: event.key, title: event.watched });
       break;
     }
-    case 'step.touched':
+    case 'step.touched': {
       for (const progress of answerableFor(state, step).map(progressOf)) {
         if (event.observed) progress.observed.push(event.observed);
         for (const [path, { after }] of Object.entries(event.changes ?? {})) progress.written.set(path, after);
         if (event.changes) addChanges(progress.changes, event.changes);
       }
       if (event.changes) addChanges(state.changes, event.changes);
+      const ended = state.unended.findLastIndex(({ path, key }) => path === event.path && key === event.ended);
+      if (ended >= 0) state.unended.splice(ended, 1);
       break;
+    }
     case 'wait.opened': {
       const { waits } = progressOf(step);
       const wait = { id: event.id, path: event.path, request: event.request };

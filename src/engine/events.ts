@@ -98,8 +98,8 @@ export type RunEventBody =
   | { type: 'step.said'; path: string; entry: Entry }
   | { type: 'step.compacted'; path: string; history: Entry[] }
   | { type: 'step.charged'; path: string; charge: Charge }
-  | { type: 'step.intended'; path: string; key: string; changes?: FileChanges }
-  | { type: 'step.touched'; path: string; changes?: FileChanges; observed?: Observation }
+  | { type: 'step.intended'; path: string; key: string; changes?: FileChanges; watched?: string }
+  | { type: 'step.touched'; path: string; changes?: FileChanges; observed?: Observation; ended?: string }
   // A loop's decision is part of the result, so no crash can come between the two.
   | ({ type: 'step.finished'; path: string; repeat?: { paths: string[]; to: string; findings: string } } & StepOutcome)
   | BatchEvent

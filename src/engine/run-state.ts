@@ -69,6 +69,8 @@ export type RunState = {
   helpersStarted: number;
   grants: Set<string>;
   changes: Map<string, FileChange>;
+  /** Commands that began and have no recorded end, so that `changes` lacks what they did. */
+  unended: { path: string; key: string; title: string }[];
   costUsd: number;
   /** What calls that broke off may have cost beyond that. */
   doubtUsd: number;
@@ -92,6 +94,7 @@ export function initialState(header: RunHeader): RunState {
     helpersStarted: 0,
     grants: new Set(header.grants),
     changes: new Map(),
+    unended: [],
     costUsd: 0,
     doubtUsd: 0,
     remarks: [],

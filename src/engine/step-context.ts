@@ -63,8 +63,8 @@ export function createStepContext({
       claims: bounds,
     }),
     wait,
-    intend(key, changes) {
-      emit({ type: 'step.intended', path, key, changes });
+    intend(key, changes, watched) {
+      emit({ type: 'step.intended', path, key, changes, watched });
     },
     intended: (key) => state.progress?.intents.get(key),
     touched: (touch) => emit({ type: 'step.touched', path, ...touch }),

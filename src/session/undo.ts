@@ -42,7 +42,8 @@ export async function undo(
     const ids = thread
       ? thread.events.flatMap((event) => (event.type === 'started' ? event.run : [])).reverse()
       : listAllIds(home);
-    const differs = ({ changes }: RunState) =>
+    const differs = ({ changes, unended }: RunState) =>
+      unended.length > 0 ||
       [...changes].some(
         ([path, { before }]) => snapshots.fingerprint(path.startsWith('/') ? path : `${workspace}/${path}`) !== before,
       );

@@ -11,11 +11,11 @@ import { type Answer, type AutoOffer, Declined, type WaitRequest } from './wait.
 export type Actor = Omit<ToolContext, 'ask' | 'mayRead' | 'call'> & {
   redact: Redact;
   wait(key: string, request: WaitRequest): Promise<Answer>;
-  /** Records that an effect is about to happen. */
-  intend(key: string, changes?: FileChanges): void;
+  /** Records that an effect is about to happen. `watched` is the title of one whose changes are known only at its end. */
+  intend(key: string, changes?: FileChanges, watched?: string): void;
   /** What an earlier owner of the run recorded under this key, and did not live to finish. */
   intended(key: string): { changes?: FileChanges; times: number } | undefined;
-  touched(touch: { changes?: FileChanges; observed?: Observation }): void;
+  touched(touch: { changes?: FileChanges; observed?: Observation; ended?: string }): void;
 };
 
 /** An action that did not happen. With `byUser`, the message is their direction. */
@@ -70,12 +70,11 @@ export async function act<Result>(key: string, action: Action<Result>, actor: Ac
 
   const changesSince = await actor.snapshots.watch(actor.workspace);
   actor.signal.throwIfAborted();
-  actor.intend(key);
+  actor.intend(key, undefined, actor.redact(title));
   try {
     return actor.redact(await action.perform());
   } finally {
-    const changes = await changesSince();
-    if (changes) actor.touched({ changes });
+    actor.touched({ changes: await changesSince(), ended: key });
   }
 }
 

@@ -60,11 +60,12 @@ export async function planCommand(request: CommandRequest, context: Context): Pr
       // The gate has let each of these be read.
       revealed: line.reads,
     });
-    try {
-      return { ...(await runCommand({ ...command, prefix, env: { ...command.env, ...variables } }, place)), layout };
-    } finally {
-      release();
-    }
+    const running = runCommand({ ...command, prefix, env: { ...command.env, ...variables } }, place);
+    const refusal = await running.then(release, release);
+    const result = { ...(await running), layout };
+    if (!refusal) return result;
+    const [stderr = '', all = ''] = [result.stderr, result.all].map((text) => `${text}\n${refusal}`.trimStart());
+    return { ...result, stderr, all, exitCode: result.exitCode === 0 ? 1 : result.exitCode };
   }
 
   const access = { effect: 'execute', command: shown, line, reach, hasSandbox } as const;

@@ -45,11 +45,35 @@ test.each([
   '../home/weft/settings.json',
   '.git/hooks/pre-commit',
   '.weft/settings.json',
+  '.mcp.json',
 ])('a script cannot write %s, and the result says what to do', async (path) => {
   const bench = await start({ files: { '.git/HEAD': '', '../home/.npm/_cacache/a': '' } });
   const { failed, text } = await bench.shell(writing(path));
   expect([failed, bench.has(path), bench.asked]).toEqual([true, false, []]);
   expect(text).toMatch(/The sandbox is the likely cause.*"outside"/);
+});
+
+test('a command sees nothing of Weft in the project, and a repository that it makes is set aside', async () => {
+  const bench = await start();
+  const { failed, text } = await bench.shell(`ls -A; ${writing('.git/config')}`);
+  expect([failed, readdirSync(bench.folder)]).toEqual([true, []]);
+  expect(existsSync(join(/^Operation.* moved to (.*)\./.exec(text)[1], '.git/config'))).toBe(true);
+});
+
+test("a Python error about a missing module is not put down to the sandbox's network", async () => {
+  const { text } = await (await start()).shell('echo ModuleNotFoundError FilePermissions; false');
+  expect(text).not.toContain('sandbox');
+});
+
+test('after a kill in mid-command, no protected file stays, and undo names the command', async () => {
+  const command = `${writing('.git/config')}; touch made; sleep 600`;
+  const project = await setUp({ script: replies(calling('shell', { command }), 'done') });
+  const running = project.weft(['-p', 'go', '--permissions', 'auto']);
+  await expect.poll(() => project.has('made'), { timeout: 60_000 }).toBe(true);
+  running.kill('SIGKILL');
+  await running;
+  await expect.poll(() => readdirSync(project.folder), { timeout: 60_000 }).toEqual(['made']);
+  expect((await project.weft(['undo'])).stdout).toMatch(/A crash cut this short.*\n.*touch made/);
 });
 
 test('a toolchain cache can be written', async () => {

@@ -27,6 +27,8 @@ export type Confinement = {
 /** Other programs keep their sockets and scratch files here. Only Linux can put other folders in their place. */
 const replaced = process.platform === 'linux' ? ['/tmp', '/var/tmp', '/run'] : [];
 
+export const protectedNames = ['.git', '.weft', '.mcp.json'];
+
 export const userHomeOf = (env: Environment): string => env.HOME ?? homedir();
 
 /** The folders just below a replaced one that hold the workspace, the home folder or programs. */
@@ -70,7 +72,7 @@ export function layOut(confinement: Confinement, temp: string, caches: string[])
   // The name server's address is often kept below /run.
   add('read', [...keptFolders(workspace, env), workspace, ...present(network ? ['/etc/resolv.conf'] : [])]);
   add(readOnly ? 'read' : 'write', [written, ...caches]);
-  const own = ['.git', '.weft', '.mcp.json'].map((name) => join(written, name));
+  const own = protectedNames.map((name) => join(written, name));
   add('read', present([...own, ...roots('edit')]), (now) => now === 'write');
   const hidden = present([...guarded, ...atHome, ...roots('read'), ...withheld]).filter((path) => path !== workspace);
   add('hidden', hidden, (now) => now === 'read' || now === 'write');

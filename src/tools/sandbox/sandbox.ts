@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, rmSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { contains } from '../../repo/paths.ts';
 import { listFolder, makePrivateFolder } from '../../store/files.ts';
@@ -9,9 +9,15 @@ import { bubblewrapArguments } from './bubblewrap.ts';
 import { openCaches } from './caches.ts';
 import { type Confinement, type Layout, layOut } from './layout.ts';
 import { seatbeltArguments } from './seatbelt.ts';
+import { createSetAside } from './set-aside.ts';
 
-/** `prefix` goes before a program and its arguments. `release` is called once that has ended. */
-export type Confined = { layout: Layout; prefix: string[]; variables: Environment; release(): void };
+/** `prefix` goes before a program and its arguments. `release` is called once that has ended, and says what it should not have made. */
+export type Confined = {
+  layout: Layout;
+  prefix: string[];
+  variables: Environment;
+  release(): Promise<string | undefined>;
+};
 
 export type Sandbox = {
   /** Tried once, on first use: a machine can have the program and still forbid what it needs. */
@@ -29,7 +35,7 @@ const tempKeptForMs = 7 * 86_400_000;
 export function createSandbox(home: Home, env: Environment): Sandbox {
   let program: string | false | undefined;
   const temps = new Map<string, string>();
-  const placeholders = new Map<string, number>();
+  const watchProtected = createSetAside(home);
 
   function probe(workspace: string): string | false {
     // A program that a command could have written is no sandbox.
@@ -56,20 +62,6 @@ export function createSandbox(home: Home, env: Environment): Sandbox {
     return tempFor(workspace);
   }
 
-  /** Only what exists can be made read-only, so an empty folder stands in while commands run. */
-  function holdPlace(folder: string): () => void {
-    if (existsSync(folder) && !placeholders.has(folder)) return () => {};
-    quietly(() => mkdirSync(folder));
-    placeholders.set(folder, (placeholders.get(folder) ?? 0) + 1);
-    return () => {
-      const left = (placeholders.get(folder) ?? 1) - 1;
-      placeholders.set(folder, left);
-      if (left > 0) return;
-      placeholders.delete(folder);
-      quietly(() => rmdirSync(folder));
-    };
-  }
-
   return {
     works(workspace) {
       program ??= probe(workspace);
@@ -82,15 +74,13 @@ export function createSandbox(home: Home, env: Environment): Sandbox {
       const temp = tempFor(policy.workspace);
       const inside = backend.tempInside(temp);
       const caches = openCaches(confinement.env, inside);
-      const release = readOnly || copy ? () => {} : holdPlace(join(policy.workspace, '.weft'));
-      try {
-        const layout = layOut(confinement, temp, caches.folders);
-        const variables = { ...caches.variables, TMPDIR: inside };
-        return { layout, prefix: [program, ...backend.argumentsFor(layout)], variables, release };
-      } catch (error) {
-        release();
-        throw error;
-      }
+      const layout = layOut(confinement, temp, caches.folders);
+      return {
+        layout,
+        prefix: [program, ...backend.argumentsFor(layout)],
+        variables: { ...caches.variables, TMPDIR: inside },
+        release: readOnly || copy ? async () => undefined : watchProtected(policy.workspace),
+      };
     },
   };
 }

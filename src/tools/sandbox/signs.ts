@@ -2,9 +2,9 @@ import type { Layout } from './layout.ts';
 
 /** How programs report that an address cannot be reached, and that a file cannot be used. Node's recursive mkdir says ENOENT. */
 export const networkSign =
-  /ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND|connection ?refused|network is unreachable|(couldn't|could not|failed to) (resolve|connect)|name resolution|name or service not known|no such host|fetch failed/i;
+  /\b(ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b|connection ?refused|network is unreachable|(couldn't|could not|failed to) (resolve|connect)|name resolution|name or service not known|no such host|fetch failed/i;
 export const fileSign =
-  /EROFS|ENOENT.*mkdir|EACCES|EPERM|read-?only ?file ?system|permission denied|operation not permitted|resource busy/i;
+  /\b(EROFS|EACCES|EPERM)\b|ENOENT.*mkdir|no usable temporary directory|read-?only ?file ?system|permission denied|operation not permitted|resource busy/i;
 
 /** Where the output of a command that failed in the sandbox points to the sandbox: why, and the way out. */
 export function sandboxAdvice(output: string, layout: Layout | undefined): string | undefined {
