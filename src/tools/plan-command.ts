@@ -64,7 +64,7 @@ export async function planCommand(request: CommandRequest, context: Context): Pr
     const refusal = await running.then(release, release);
     const result = { ...(await running), layout };
     if (!refusal) return result;
-    const [stderr = '', all = ''] = [result.stderr, result.all].map((text) => `${text}\n${refusal}`.trimStart());
+    const [stderr = '', all = ''] = [result.stderr, result.all].map((text) => `${refusal}\n${text}`);
     return { ...result, stderr, all, exitCode: result.exitCode === 0 ? 1 : result.exitCode };
   }
 

@@ -15,13 +15,17 @@ const args = ['-p', 'go', '--permissions', 'auto'];
 test('an edit that runs out of room fails, and leaves the file whole', async () => {
   const content = `x${'\n'.repeat(2 ** 20 - 1000)}`;
   const project = await editing(content);
-  const { stderr, signal } = await execa('bash', ['-c', 'ulimit -f 1024; exec "$@"', '', process.execPath, launcher, ...args], {
-    cwd: project.folder,
-    env: project.env,
-    extendEnv: false,
-    stdin: 'ignore',
-    reject: false,
-  });
+  const { stderr, signal } = await execa(
+    'bash',
+    ['-c', 'ulimit -f 1024; exec "$@"', '', process.execPath, launcher, ...args],
+    {
+      cwd: project.folder,
+      env: project.env,
+      extendEnv: false,
+      stdin: 'ignore',
+      reject: false,
+    },
+  );
   expect([project.read('a') === content, readdirSync(project.folder)]).toEqual([true, ['a']]);
   expect(`${stderr} ${signal}`).toMatch(/EFBIG|SIGXFSZ/);
 });

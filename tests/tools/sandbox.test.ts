@@ -57,7 +57,8 @@ test('a command sees nothing of Weft in the project, and a repository that it ma
   const bench = await start();
   const { failed, text } = await bench.shell(`ls -A; ${writing('.git/config')}`);
   expect([failed, readdirSync(bench.folder)]).toEqual([true, []]);
-  expect(existsSync(join(/^Operation.* moved to (.*)\./.exec(text)[1], '.git/config'))).toBe(true);
+  expect(existsSync(join(/moved to (.*)\./.exec(text)[1], '.git/config'))).toBe(true);
+  expect(text).not.toContain('.weft');
 });
 
 test("a Python error about a missing module is not put down to the sandbox's network", async () => {
@@ -74,6 +75,15 @@ test('after a kill in mid-command, no protected file stays, and undo names the c
   await running;
   await expect.poll(() => readdirSync(project.folder), { timeout: 60_000 }).toEqual(['made']);
   expect((await project.weft(['undo'])).stdout).toMatch(/A crash cut this short.*\n.*touch made/);
+});
+
+test('a script cannot write what an edit rule names without a slash', async () => {
+  const bench = await start({
+    files: { 'a.lock': 'mine', 'db/a': 'mine' },
+    rules: { deny: ['edit(a.lock)'], ask: ['edit(db/)'] },
+  });
+  await bench.shell(`${writing('a.lock')}; ${writing('db/a')}; touch made`);
+  expect([bench.read('a.lock'), bench.read('db/a'), bench.has('made')]).toEqual(['mine', 'mine', true]);
 });
 
 test('a toolchain cache can be written', async () => {

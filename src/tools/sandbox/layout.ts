@@ -73,7 +73,11 @@ export function layOut(confinement: Confinement, temp: string, caches: string[])
   add('read', [...keptFolders(workspace, env), workspace, ...present(network ? ['/etc/resolv.conf'] : [])]);
   add(readOnly ? 'read' : 'write', [written, ...caches]);
   const own = protectedNames.map((name) => join(written, name));
-  add('read', present([...own, ...roots('edit')]), (now) => now === 'write');
+  // A bare name holds at any depth, so it has no root; the one at the top is what it most often means.
+  const named = rules.flatMap(({ kind, subject, pattern, root }) =>
+    kind !== 'allow' && subject === 'edit' && !root ? join(written, pattern) : [],
+  );
+  add('read', present([...own, ...named, ...roots('edit')]), (now) => now === 'write');
   const hidden = present([...guarded, ...atHome, ...roots('read'), ...withheld]).filter((path) => path !== workspace);
   add('hidden', hidden, (now) => now === 'read' || now === 'write');
   add('read', revealed, (now) => now === 'hidden');

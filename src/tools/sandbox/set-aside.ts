@@ -42,7 +42,7 @@ export function createSetAside(home: Home): (workspace: string) => () => Promise
       if (names.length === 0) return undefined;
       const fate =
         stuck.length > 0 ? 'could not be moved away, so look at it before you use it' : `was moved to ${aside}`;
-      return `Operation not permitted in the sandbox: making ${names.join(' and ')}. That ${fate}.`;
+      return `Operation not permitted in the sandbox: making ${names.join(' and ')}.\nThat ${fate}.`;
     };
   };
 }
