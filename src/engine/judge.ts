@@ -9,7 +9,7 @@ import type { Finished } from './run-step.ts';
 
 /** What a result comes to under the step's `optional` and `loop`. With `findings`, the loop goes back. */
 export function judge(
-  { optional, loop }: Step,
+  { kind, optional, loop }: Step,
   result: Finished,
   { repeats, round }: StepState,
 ): { outcome: StepOutcome; findings?: string } {
@@ -20,7 +20,10 @@ export function judge(
   const text = asText(result.output);
   // A fan-out is `untested` where only some of it could run, and the verdicts of the rest still count.
   const answered = status === 'done' || status === 'reused' || (status === 'untested' && hasVerdicts(result.output));
-  const unapproved = answered && loop.until && !approves(result.output, loop.until);
+  // A person who types "Yes" means "yes".
+  const meets = (marker: string) =>
+    kind === 'ask' ? approves(text.toLowerCase(), marker.toLowerCase()) : approves(result.output, marker);
+  const unapproved = answered && loop.until && !meets(loop.until);
   const findings = unapproved ? text : failedCheck;
   if (findings === undefined) return { outcome };
   if (repeats < loop.max) return { outcome, findings };

@@ -77,3 +77,10 @@ test('a loop inside another runs to its end in each outer round, and max counts 
   weft.define(steps(1));
   expect((await weft.run()).summary).toMatch('check: Still failing after 3 rounds');
 });
+
+test("a person's answer ends a loop in either case, and any other answer goes back", async () => {
+  const weft = await setUpRuns(reviewed({ ask: 'Good?' }));
+  const { id } = await weft.run();
+  expect((await weft.command('answer', [id, 'I cannot approve'])).status).toBe('waiting');
+  expect((await weft.command('answer', [id, 'Approve'])).status).toBe('done');
+});
