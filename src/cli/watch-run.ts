@@ -29,7 +29,9 @@ export async function present(app: App, outcome: Outcome, output: Output): Promi
   for (const warning of ('warnings' in outcome && outcome.warnings) || []) output.aside(printable(warning));
   if (output.format === 'text') output.print(printable(outcome.text));
   else output.json(outcome.json);
-  if (stopped) output.aside(await stopped);
+  if (!stopped) return 0;
+  app.notices.listen((text) => output.aside(printable(text)));
+  output.aside(await stopped);
   return 0;
 }
 

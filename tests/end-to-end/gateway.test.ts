@@ -33,6 +33,8 @@ test("weft gateway serves until it is interrupted, keeps its token, and spends u
   expect(second.token).toBe(first.token);
   await project.weft(['budget', 'month', '0.025']);
   await expect(ask(second, 'More')).rejects.toThrow('weft budget month');
+  second.child.kill('SIGTERM');
+  expect((await second.child).stderr).toContain("a call was refused, as it did not fit this month's budget");
 });
 
 test('/gateway starts and stops it in the chat', async () => {

@@ -206,6 +206,19 @@ test('a batch that is slow to cancel stays held, and a second stop settles it', 
   expectSettled(runs, receipt);
 });
 
+test('a run that is handed over leaves its batch going', async () => {
+  const runs = await setUpRuns(fanOut(), { script: echo });
+  runs.server.batches.hold = true;
+  const run = await runs.start({ wait: '' });
+  await nextEvent(run, 'batch.submitted');
+  run.leave();
+  const { status, header } = await run.ended;
+  expect(status).toBe('interrupted');
+  runs.server.batches.hold = false;
+  expect((await runs.command('resume', [header.id])).step('fan').output).toEqual(outputs);
+  expect(sizes(runs.server)).toEqual([5]);
+});
+
 test('--no-batch collects what was submitted and makes later calls at once', async () => {
   const steps = [
     { id: 'one', prompt: 'Item a' },

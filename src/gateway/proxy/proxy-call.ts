@@ -73,8 +73,12 @@ export function createProxyCall(gateway: Gateway, upstream: Upstream, account: P
         hangUp.heeded = true;
       }
     };
-    const awaitBudget =
-      account.awaitBudget ?? ((shortfall) => Promise.reject(overCap(dialect, shortfall, quote.unseen)));
+    async function refuse(shortfall: Shortfall): Promise<void> {
+      // Some clients show words of their own for this error.
+      account.warn(`a call was refused, as it did not fit ${capPhrase(shortfall.cap)}`);
+      throw overCap(dialect, shortfall, quote.unseen);
+    }
+    const awaitBudget = account.awaitBudget ?? refuse;
     const request = {
       system: '',
       messages: [],

@@ -95,6 +95,7 @@ export const responses = {
       input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
       input_tokens_details,
       output_tokens: usage.output,
+      total_tokens: usage.input + usage.cacheRead + usage.cacheWrite + usage.output,
     };
     const searches = Array.from({ length: usage.searches ?? 0 }, () => ({ type: 'web_search_call' }));
     const service_tier = usage.fast ? 'priority' : 'default';
