@@ -9,7 +9,7 @@ import { replaceFile } from './replace-file.ts';
 /** A small JSON file that several processes read and change. */
 export type Document<T> = {
   file: string;
-  /** Callers share the result, so only `update` may change it. */
+  /** Callers share the result, so it is frozen. */
   read(): T;
   update<R>(change: (data: T) => R): Promise<R>;
 };
@@ -58,7 +58,7 @@ export function openDocument<T extends object>(file: string, version: number, sc
   /** The settings are read twice for every model call, and checking them costs more than reading them. */
   function read(): T {
     const text = ifPresent(() => readText(file, maxBytes));
-    if (!last || last.text !== text) last = { text, data: text === undefined ? schema.parse({}) : parse(text) };
+    if (!last || last.text !== text) last = { text, data: frozen(text === undefined ? schema.parse({}) : parse(text)) };
     return last.data;
   }
 
@@ -74,4 +74,9 @@ export function openDocument<T extends object>(file: string, version: number, sc
         return result;
       }),
   };
+}
+
+function frozen<T>(value: T): T {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
 }

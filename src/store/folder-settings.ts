@@ -43,7 +43,7 @@ export function layerSettings(
   baseline: Baseline,
 ): LayeredSettings {
   function tighten(own: FolderSettings): Settings {
-    const settings = user.read();
+    const settings = structuredClone(user.read());
     const rank = (mode: PermissionMode = 'ask') => strictestFirst.indexOf(mode);
     if (own.permissions && rank(own.permissions) <= rank(settings.permissions)) settings.permissions = own.permissions;
     for (const [cap, amount] of capsIn(own)) {
