@@ -47,6 +47,8 @@ export type RunHeader = Definition & {
   /** For `again`: the run whose results may be reused, and the steps that may not. */
   previous?: string;
   force?: string[];
+  /** What that run found before any edit, and the edits that it left. */
+  earlier?: { baseline: Baseline; changes: FileChanges };
 };
 
 /** What one check command showed. */

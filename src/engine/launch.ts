@@ -1,6 +1,7 @@
 import type { Directory } from '../gateway/directory.ts';
 import { checksOrProblem } from '../repo/detect.ts';
 import { resolveInputs } from '../workflows/inputs.ts';
+import { inheritFrom } from './earlier-work.ts';
 import type { Engine } from './live-run.ts';
 import { type OwnedRun, type RunSpec, startRun } from './own-run.ts';
 import { checkModels } from './preflight.ts';
@@ -23,5 +24,5 @@ export async function launchRun(
   const checks = verifies ? checksOrProblem(launch.workspace, engine.childEnv()).checks : undefined;
   const id = launch.id ?? newRunId();
   await announce?.(id);
-  return startRun(engine, { ...launch, id, inputs, checks });
+  return startRun(engine, { ...launch, id, inputs, checks, ...inheritFrom(engine, launch.previous) });
 }

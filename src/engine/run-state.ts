@@ -87,6 +87,7 @@ export function initialState(header: RunHeader): RunState {
     status: 'running',
     options: header.options,
     checks: header.checks,
+    baseline: header.earlier?.baseline,
     steps: new Map(header.workflow.steps.map(({ id, title }) => [id, newStep(id, title)])),
     waits: new Map(),
     waitsOpened: 0,

@@ -128,3 +128,25 @@ test('with no terminal it waits for each approval, and pays for nothing twice', 
   expect([third.status, third.exitCode]).toEqual(['done', 0]);
   expect(project.server.requests.map(stepOf)).toEqual(['reproduce', 'locate', 'locate', 'fix', 'fix']);
 });
+
+test('`again` with the fix still in place proves it again in one round', async () => {
+  const project = await setUp({ files: nodeRepo.files, script: bugFixer(nodeRepo) });
+  const receipt = await project.json('again', (await fixBug(project)).id);
+  expect([receipt.status, receipt.step('verify').round, receipt.filesChanged]).toEqual(['done', 1, []]);
+});
+
+test('`again` does not excuse as old what the run before it broke', async () => {
+  const breaking = edit({ path: 'src/sum.js', old: 'total - n, 0)', new: 'total + n, 0) || null' });
+  const project = await setUp({ files: nodeRepo.files, script: bugFixer(nodeRepo, () => [breaking]) });
+  const first = await fixBug(project);
+  project.server.script = bugFixer(nodeRepo, () => [
+    harmless,
+    write('test/more.test.js', nodeTest('is one', 'assert.equal(sum([1]), 1)')),
+  ]);
+  const second = await project.json('again', first.id);
+  expect([first.status, second.status, second.checks[0].failures]).toEqual([
+    'failed',
+    'failed',
+    ['is zero when empty'],
+  ]);
+});

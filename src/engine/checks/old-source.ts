@@ -12,6 +12,7 @@ import { copyFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Copy } from '../../repo/copies.ts';
+import { changesSinceBaseline } from '../earlier-work.ts';
 import type { StepContext } from '../step-kind.ts';
 import { isTestFile } from './failing-tests.ts';
 
@@ -28,7 +29,7 @@ export async function withOldSource<T>(
   const { workspace, snapshots } = actor;
   const files = await snapshots.take(workspace);
   const reverted = new Map<string, Copy | undefined>();
-  for (const [path, { before }] of run.changes) {
+  for (const [path, { before }] of changesSinceBaseline(run)) {
     if (isTestFile(path) || /^(\/|\.\.\/)/.test(path)) continue;
     reverted.set(path, before ? snapshots.copies.find(before) : undefined);
     if (before && !reverted.get(path)) return undefined;

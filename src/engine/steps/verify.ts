@@ -8,6 +8,7 @@ import { markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
 import { judgeChecks, judgeOldSource } from '../checks/judge-checks.ts';
 import { withOldSource } from '../checks/old-source.ts';
 import { type Commands, runChecks } from '../checks/run-checks.ts';
+import { changesSinceBaseline } from '../earlier-work.ts';
 import type { Baseline } from '../events.ts';
 import type { StepContext, StepKind, StepResult } from '../step-kind.ts';
 
@@ -35,7 +36,7 @@ export const verifyKind: StepKind<Fields> = {
 async function verify({ verify: kinds, baseline, proves }: Fields, context: StepContext): Promise<StepResult> {
   if (baseline) return recordBaseline(kinds, context);
   const { run, actor, scope } = context;
-  const { changes } = run;
+  const changes = changesSinceBaseline(run);
   const earlier: Baseline | undefined = run.baseline;
   const claim =
     proves === undefined ? undefined : { text: render(proves, scope), unchanged: await isUnchanged(context) };
@@ -89,7 +90,7 @@ async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise
 
 /** The user's own edit while the run was paused counts as a change. What an earlier round's checks wrote does not. */
 async function isUnchanged({ run, state, actor }: StepContext): Promise<boolean> {
-  const untouched = run.changes.size === 0;
+  const untouched = changesSinceBaseline(run).size === 0;
   if (untouched && state.repeats > 0) return true;
   const snapshot = run.baseline?.workspace && (await actor.snapshots.take(actor.workspace));
   return snapshot ? digestSnapshot(snapshot) === run.baseline?.workspace : untouched;

@@ -16,7 +16,7 @@ export const Header = memo(function Header({
   const { dim, glyphs } = theme;
   const counts = [
     running > 0 && theme.accent(`${running} running`),
-    needsYou > 0 && theme.warn(theme.bold(`${needsYou} needs you`)),
+    needsYou > 0 && theme.warn(theme.bold(`${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you`)),
   ].filter(Boolean);
   const badge = counts.length > 0 ? `${dim('Activity')} ${counts.join(dim(', '))}` : dim('Activity 0');
   const room = width - cells(badge) - 7;
