@@ -15,11 +15,13 @@ export const gateway: Command = {
   options: [
     { name: 'port', value: 'N', summary: `on 127.0.0.1; ${defaultPort} by default, and 0 for any` },
     { name: 'budget', value: 'USD', summary: "this gateway's cap" },
+    { name: 'web-search', summary: "allow the providers' web search, which can cost more than is reserved" },
   ],
   async run({ options }, { app }) {
     const [port = defaultPort, budget] = [options.port?.at(-1), options.budget?.at(-1)];
     if (app.stopGateway) {
-      if (options.port || options.budget) throw new UserError('The gateway is serving. First stop it with: /gateway');
+      if (options.port || options.budget || options['web-search'])
+        throw new UserError('The gateway is serving. First stop it with: /gateway');
       return report(await app.stopGateway(), { stopped: true });
     }
     if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535)
@@ -28,11 +30,12 @@ export const gateway: Command = {
       app,
       Number(port),
       budget === undefined ? capsOf(app.settings.read()).job : readUsd(budget, '--budget'),
+      Boolean(options['web-search']),
     );
   },
 };
 
-async function serve(app: App, port: number, budgetUsd: number): Promise<Outcome> {
+async function serve(app: App, port: number, budgetUsd: number, webSearch: boolean): Promise<Outcome> {
   const [{ startProxy }, { gatewayToken }] = await Promise.all([
     import('../gateway/proxy/proxy-server.ts'),
     import('../gateway/proxy/token.ts'),
@@ -44,6 +47,7 @@ async function serve(app: App, port: number, budgetUsd: number): Promise<Outcome
     env: app.env,
     token,
     port,
+    webSearch,
     account: {
       spender: { run: gatewayJob + newId(), step: 'gateway' },
       since: Date.now(),

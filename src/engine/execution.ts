@@ -38,7 +38,7 @@ export class Execution {
     if (!this.#controller) {
       this.#controller = new AbortController();
       // Each of a reply's parallel calls listens to it.
-      setMaxListeners(0, this.#controller.signal);
+      setMaxListeners(Infinity, this.#controller.signal);
     }
     if (this.halt) this.#controller.abort(this.halt);
     return this.#controller.signal;

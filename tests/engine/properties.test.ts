@@ -46,7 +46,6 @@ test('a ready step starts at once, in the journal straight after the last of its
   }));
 
 test('steps that work together are within the limit on jobs, and their claims never overlap', async () => {
-  let writersTogether = 0;
   await holds(40, [graphs({ failures: true, claims: true }), jobs], async (probed, steps, limit) => {
     const working = new Set();
     const moments = [];
@@ -62,10 +61,21 @@ test('steps that work together are within the limit on jobs, and their claims ne
       expect(claims.filter((one) => claims.some(({ id, path }) => id !== one.id && path.startsWith(one.path)))).toEqual(
         [],
       );
-      if (new Set(claims.map(({ id }) => id)).size > 1) writersTogether++;
     }
   });
-  expect(writersTogether).toBeGreaterThan(0);
+});
+
+test('writers whose claims do not overlap work together', async () => {
+  const probed = probedEngine(await setUp());
+  const steps = ['a', 'ab'].map((id) => ({ id, probe: { ticks: Number.MAX_SAFE_INTEGER, rejects: 0 }, writes: [id] }));
+  const started = [];
+  // Neither ends until both have started.
+  probed.watch = (what, id) => {
+    if (what === 'start' && started.push(id) === 2)
+      for (const step of run.state.header.workflow.steps) step.fields.probe.ticks = 0;
+  };
+  const run = probed.start(steps);
+  expect([(await run.ended).status, started.toSorted()]).toEqual(['done', ['a', 'ab']]);
 });
 
 test('a loop goes back at most max times, repeats exactly its body, and holds back what follows', async () => {

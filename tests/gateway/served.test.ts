@@ -178,6 +178,7 @@ test.each([
   let reserved = 0;
   const served = await setUpGateway({
     budget: 20,
+    webSearch: true,
     script() {
       reserved = monthOf(served).held;
       return { text: 'ok', usage: { output: 2000, ...usage } };
@@ -219,6 +220,8 @@ test.each([
   ['responses', { background: true }, 'background'],
   ['responses', { service_tier: 'ultrafast' }, 'ultrafast'],
   ['responses', { model: undefined }, 'model'],
+  ['anthropic', { tools: [search] }, '--web-search'],
+  ['responses', { tools: [{ type: 'web_search' }] }, '--web-search'],
   ['chat', { web_search_options: {} }, 'web_search_options'],
   ['chat', { n: '9' }, 'cannot be read'],
 ])('over %s, %j is refused before it is sent', async (name, more, word) => {

@@ -18,7 +18,7 @@ test('processes that change one file at once lose no change', async () => {
     writeFiles(project.home, { 'settings.json': { trusted: ['/first'] } });
   });
   await others;
-  expect(settings.read().trusted.sort()).toEqual(['/first', ...folders].sort());
+  expect(settings.read().trusted.toSorted()).toEqual(['/first', ...folders].sort());
   expect(statSync(settings.file).mode & 0o777).toBe(0o600);
 });
 

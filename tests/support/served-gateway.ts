@@ -49,10 +49,13 @@ export const dialects = {
 };
 
 /** A gateway in this process, with both providers connected to the fake server. */
-export async function setUpGateway({ budget = 5, script = undefined, ...options } = {}) {
+export async function setUpGateway({ webSearch = false, budget = 5, script = undefined, ...options } = {}) {
   const project = await setUp({ script, env: { OPENAI_API_KEY: dummyKey }, ...options });
   const app = appFor(project);
-  const { json, stop } = await gateway.run({ args: [], options: { port: ['0'], budget: [String(budget)] } }, { app });
+  const { json, stop } = await gateway.run(
+    { args: [], options: { ...(webSearch && { 'web-search': [''] }), port: ['0'], budget: [String(budget)] } },
+    { app },
+  );
   onTestFinished(stop);
   const clients = clientsFor(json);
   const ask = (name, ...rest) => dialects[name].ask(clients, ...rest);

@@ -34,7 +34,7 @@ const longestSilenceMs = 3_600_000;
 const maxRemembered = 10_000;
 
 /** Takes a client's call through the exact cache, the shared rate limit and the meter. Retrying is the client's job. */
-export function createProxyCall(gateway: Gateway, upstream: Upstream, account: ProxyAccount) {
+export function createProxyCall(gateway: Gateway, upstream: Upstream, account: ProxyAccount, webSearch = false) {
   const leaders = createLeaders<StoredAnswer>();
   /** How many tokens the conversation came to with each reply, for requests that go on from one. */
   const sizes = new Map<string, number>();
@@ -103,6 +103,12 @@ export function createProxyCall(gateway: Gateway, upstream: Upstream, account: P
   return async (exchange: Exchange): Promise<void> => {
     const { incoming, outgoing, dialect, route, body } = exchange;
     const reading = dialect.read(body, route);
+    if (reading.terms.searches && !webSearch) {
+      throw new Refusal(
+        400,
+        'No provider limits what a web search can cost, so a cap might not hold. Leave the tool out, or start the gateway with --web-search.',
+      );
+    }
     const hangUp = watchHangUp(outgoing, account.signal);
     const caller: Caller = {
       ...account,

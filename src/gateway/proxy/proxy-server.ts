@@ -17,7 +17,15 @@ import { createProxyCall, type ProxyAccount } from './proxy-call.ts';
 import { TurnedAway } from './relay.ts';
 import { type Answer, answerOf, createUpstream } from './upstream.ts';
 
-export type ProxySetup = { gateway: Gateway; env: Environment; account: ProxyAccount; token: string; port: number };
+export type ProxySetup = {
+  gateway: Gateway;
+  env: Environment;
+  account: ProxyAccount;
+  token: string;
+  port: number;
+  /** The user accepts that a search may cost more than was reserved for it. */
+  webSearch?: boolean;
+};
 
 /** `stop` resolves once every call has been settled. It stops when its account's signal aborts, too. */
 export type RunningProxy = { url: string; stop(): Promise<void> };
@@ -26,11 +34,11 @@ const dialects = [anthropicDialect, responsesDialect, chatDialect];
 const maxBodyBytes = 64 * 2 ** 20;
 
 /** Serves the providers' own protocols on loopback, and charges every call to one account. */
-export async function startProxy({ gateway, env, account, token, port }: ProxySetup): Promise<RunningProxy> {
+export async function startProxy({ gateway, env, account, token, port, webSearch }: ProxySetup): Promise<RunningProxy> {
   const stopping = new AbortController();
   setMaxListeners(Infinity, stopping.signal);
   const upstream = createUpstream(env);
-  const call = createProxyCall(gateway, upstream, { ...account, signal: stopping.signal });
+  const call = createProxyCall(gateway, upstream, { ...account, signal: stopping.signal }, webSearch);
   const exchanges = new Set<Promise<void>>();
 
   /** A model may be named with its provider, as `provider/id`. */

@@ -1,7 +1,13 @@
 import type { Draft } from '../composer/editor.ts';
 import type { Input } from '../terminal/keys.ts';
 
-export type Choice = { label: string; summary?: string /** A heading to show above it. */; group?: string };
+export type Choice = {
+  label: string;
+  /** The key that picks it, which stays in sight however the label is cut. */
+  key?: string;
+  summary?: string /** A heading to show above it. */;
+  group?: string;
+};
 
 /** What a panel shows in the composer's place. */
 export type PanelView = {

@@ -92,9 +92,7 @@ export function createWaitPrompt(wait: Wait, span: string, settle: (answer: Answ
       if (writing)
         return { title, draft: editor.draft, placeholder: writing.placeholder, hints: ['enter send', 'esc back'] };
       if (!question) {
-        const choices = options.map(({ label, key }, index) => ({
-          label: `${index + 1}. ${label}${key ? ` (${key})` : ''}`,
-        }));
+        const choices = options.map(({ label, key }, index) => ({ label: `${index + 1}. ${label}`, key }));
         return { title, choices, selected, hints: ['enter choose', 'tab type', 'esc stop'] };
       }
       const typed = editor.draft.text !== '';
