@@ -1,7 +1,6 @@
 import { formatAmount } from '../budget/caps.ts';
 import type { OwnedRun } from '../engine/own-run.ts';
 import type { Wait } from '../engine/run-state.ts';
-import { renderPreview } from '../repl/look/preview.ts';
 import { printable } from '../text/printable.ts';
 import type { Answer } from '../tools/wait.ts';
 import type { Output } from './output.ts';
@@ -38,6 +37,7 @@ export function askAtTerminal(run: OwnedRun, output: Output): void {
 }
 
 async function ask({ request }: Wait, signal: AbortSignal, { aside, width, asideTheme }: Output): Promise<Answer> {
+  const { renderPreview } = await import('../repl/look/preview.ts');
   aside(`\n${asideTheme.bold(printable(request.reason))}`);
   if ('preview' in request && request.preview) aside(renderPreview(request.preview, width, asideTheme).join('\n'));
   if (request.kind === 'question' && request.choices) aside(printable(request.choices.join(' / ')));

@@ -8,7 +8,7 @@ import type { Thread } from '../../session/thread.ts';
 import { createChrome } from '../components/chrome.tsx';
 import { createComposer } from '../composer/composer.ts';
 import { openInputHistory } from '../composer/input-history.ts';
-import { statusWords } from '../look/card.ts';
+import { statusWords } from '../look/marks.ts';
 import { createTheme } from '../look/theme.ts';
 import { createPrompting } from '../panels/prompting.ts';
 import { notify } from '../terminal/desktop.ts';

@@ -1,7 +1,8 @@
-import type { RunStatus, StepStatus } from '../../engine/events.ts';
+import type { StepStatus } from '../../engine/events.ts';
 import type { Receipt, StepReceipt } from '../../engine/receipt.ts';
 import { count, formatDuration, formatUsd } from '../../text/amounts.ts';
 import { cells, oneLine, pad, safe, wrap } from './cells.ts';
+import { markOf, statusWords } from './marks.ts';
 import type { Theme } from './theme.ts';
 
 export type CardOptions = {
@@ -33,16 +34,6 @@ const urgency: StepStatus[] = [
 ];
 const isOpen = ({ status }: StepReceipt) => status === 'running' || status === 'waiting';
 
-export const statusWords: Record<RunStatus, string> = {
-  running: 'Running',
-  waiting: 'Needs you',
-  interrupted: 'Interrupted',
-  done: 'Done',
-  partial: 'Partial',
-  failed: 'Failed',
-  stopped: 'Stopped',
-};
-
 /** A line of a model's Markdown, without the marks of a heading or of bold text. */
 export const unmarked = (line: string): string =>
   line.replace(/(?<=^|: )#{1,6} +/g, '').replace(/(?<![\w/*])\*\*(?=[^\s/*.])([^*]+)(?:\*\*|$)/g, '$1');
@@ -50,24 +41,6 @@ export const unmarked = (line: string): string =>
 /** A command, or what it printed, is shown as it is. */
 export const noteOf = ({ status, model, note }: Pick<StepReceipt, 'status' | 'model' | 'note'>): string | undefined =>
   note && (status === 'reused' || (model && status !== 'waiting')) ? unmarked(note) : note;
-
-export function markOf(status: StepStatus | RunStatus, theme: Theme, frame?: number): string {
-  const { glyphs, good, warn, bad, dim, accent } = theme;
-  if (status === 'running')
-    return accent(frame === undefined ? glyphs.running : glyphs.spinner.charAt(frame % glyphs.spinner.length));
-  if (status === 'partial' || status === 'interrupted') return warn(glyphs.untested);
-  const paint = {
-    done: good,
-    reused: good,
-    untested: warn,
-    waiting: warn,
-    stopped: warn,
-    failed: bad,
-    pending: dim,
-    skipped: dim,
-  }[status];
-  return paint(glyphs[status]);
-}
 
 /** A run's card, which is also its receipt: the same receipt always gives the same lines. */
 export function renderCard(receipt: Receipt, options: CardOptions): string[] {

@@ -8,8 +8,9 @@ import { formatDuration } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import type { Tools } from '../../tools/tool.ts';
 import { asText } from '../../workflows/template.ts';
-import { markOf, remarkLines, renderCard, unmarked } from '../look/card.ts';
+import { remarkLines, renderCard, unmarked } from '../look/card.ts';
 import { oneLine, safe, wrap } from '../look/cells.ts';
+import { markOf } from '../look/marks.ts';
 import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
 import { streamedLines } from './streamed-lines.ts';
 

@@ -1,0 +1,32 @@
+import type { RunEvent } from '../engine/events.ts';
+import type { RunState } from '../engine/run-state.ts';
+import { isTurn } from '../engine/run-store.ts';
+import { markOf } from '../repl/look/marks.ts';
+import type { Theme } from '../repl/look/theme.ts';
+import { headline } from '../text/clip.ts';
+import { printable } from '../text/printable.ts';
+
+const plain = (text: string) => headline(printable(text), 300);
+
+/** What a run without a screen says of an event, if anything. */
+export function progressLine(event: RunEvent, state: RunState, theme: Theme): string | undefined {
+  const turn = isTurn(state.header.id);
+  if (event.type === 'run.started')
+    return turn ? undefined : theme.dim(`${state.header.workflow.name}: run ${state.header.id}`);
+  if (event.type === 'run.remarked') return `${markOf('untested', theme)} ${plain(event.text)}`;
+  if (event.type === 'batch.submitted') return theme.dim(`  submitted as batch ${printable(event.id)}`);
+  if (event.type === 'batch.checked' && event.problem) return theme.dim(`  ${plain(event.problem)}`);
+  if (!('path' in event)) return undefined;
+  const step = state.steps.get(event.path);
+  const name = step?.title ?? event.path;
+  const detail = (text: string) => theme.dim(`  ${plain(turn ? text : `${name}: ${text}`)}`);
+  if (event.type === 'step.retrying' || event.type === 'step.noted') return detail(step?.note ?? '');
+  if (event.type === 'step.compacted') return detail('the conversation was compacted');
+  if (event.type === 'step.said' && event.entry.role === 'tool')
+    return detail([event.entry.title, event.entry.summary].filter(Boolean).join(': '));
+  if (turn) return undefined;
+  if (event.type === 'step.started')
+    return `${markOf('running', theme)} ${plain(name)}${step && step.round > 1 ? ` (round ${step.round})` : ''}`;
+  if (event.type !== 'step.finished') return undefined;
+  return `${markOf(event.status, theme)} ${plain(`${name}: ${event.repeat ? 'going back' : event.status}${event.note ? `, ${event.note}` : ''}`)}`;
+}
