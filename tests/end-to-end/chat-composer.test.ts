@@ -132,9 +132,7 @@ test('Shift+Tab cycles the permission mode, ? lists the keys, and Ctrl+C clears 
   }
   chat.type('?');
   await chat.sees('cycle the permission mode');
-  chat.type('q');
-  await chat.sees(idle);
-  chat.type('a draft');
+  chat.type('jqa draft');
   await chat.sees('› a draft');
   chat.type(keys.ctrl('c'));
   await chat.sees(idle);

@@ -122,7 +122,12 @@ export function createKeyboard(
     );
   }
 
-  return (input) => {
+  return function handle(input: Input): unknown {
+    // Over a slow link several keys come in one read, and in the pager each has a meaning of its own.
+    if (stage.pager && input.type === 'text' && /^[qjkb ?]./.test(input.text)) {
+      handle({ type: 'text', text: input.text.charAt(0) });
+      return handle({ type: 'text', text: input.text.slice(1) });
+    }
     if (input.type === 'mouse') return point(input);
     clearTimeout(offerTimer);
     stage.lastKeyAt = performance.now();
