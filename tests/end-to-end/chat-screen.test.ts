@@ -122,3 +122,15 @@ test.each([
   expect(await shell.sees('same modes: 0')).not.toMatch(/^\s+at /m);
   expect(shell.screen.modes).toMatchObject({ mouseTrackingMode: 'none', wraparoundMode: true });
 });
+
+test('on a small screen a report, and a command that awaits approval, are seen from their start', async () => {
+  const command = ['touch first', ...Array.from({ length: 6 }, (_, line) => `touch ${line}`)].join('\n');
+  const script = ({ results }) => (results.length > 0 ? 'Done.' : { calls: [{ name: 'shell', args: { command } }] });
+  const chat = await openChat(await setUp({ script }), { columns: 60, rows: 15 });
+  await chat.send('go');
+  expect(await chat.sees('1. Yes, once')).toMatch(/\$ touch first[\s\S]*more below/);
+  chat.type('y');
+  await chat.sees((text) => text.includes('Done.') && idle(text));
+  await chat.send('/budget');
+  expect(await chat.sees('Pictures')).toMatch(/Job +█[\s\S]*more below/);
+});

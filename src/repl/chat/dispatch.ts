@@ -144,7 +144,7 @@ async function perform(chat: Chat, command: Command, input: CommandInput, said: 
   }
   echo(chat, shown);
   if (outcome.type === 'service') stage.say(outcome.text);
-  else if (outcome.type === 'report') stage.say([...(outcome.warnings ?? []), outcome.text].join('\n'));
+  else if (outcome.type === 'report') stage.report([...(outcome.warnings ?? []), outcome.text].join('\n'));
   else if (command.name === 'show' || !session.board.get(outcome.state.header.id)) {
     const receipt = receiptOf(outcome.state, Date.now());
     await stage.loadMarkdown();

@@ -22,7 +22,7 @@ import { welcomeLines } from './welcome.ts';
 
 export const frameMs = 160;
 const maxTitleRows = 2;
-const revealed = new WeakSet<Prompt>();
+const revealed = new WeakMap<Prompt, boolean>();
 
 /** The composer's text starts after its mark, and the caret needs a cell past the end of a full row. */
 export const editorWidth = (width: number): number => width - 3;
@@ -59,9 +59,9 @@ export function composeFrame(chat: Chat, prompt: Prompt | undefined, chrome: Chr
     : stage.transcript.parts(look, moment, tailLines(chat, prompt, look, moment));
 
   const viewport = pager?.viewport ?? stage.viewport;
-  // A preview that is taller than the screen is read from its start.
-  if (prompt && !pager && !revealed.has(prompt)) {
-    revealed.add(prompt);
+  // A preview that is taller than the screen is read from its start. Its room shrinks when the options appear.
+  if (prompt && !pager && revealed.get(prompt) !== prompt.focused) {
+    revealed.set(prompt, prompt.focused);
     if (viewport.following) viewport.toTop(parts.length - 1);
   }
   const layOut = () => {

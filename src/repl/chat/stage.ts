@@ -31,6 +31,10 @@ export type StageSetup = {
 };
 
 const flashMs = 2500;
+
+const plainNote = (text: string): Note => ({
+  render: ({ width }) => ['', ...indented(wrapColumns(safe(text), width - 2))],
+});
 const pauseCheckMs = 20;
 const typingPauseMs = 700;
 
@@ -92,7 +96,13 @@ export function createStage({ theme, thread, board, redact, changed, drawn, isTy
       changed();
     },
     say(text: string): void {
-      stage.note({ render: ({ width }) => ['', ...indented(wrapColumns(safe(text), width - 2))] });
+      stage.note(plainNote(text));
+    },
+    /** For what the user asked to see: one that is taller than the screen is read from its start. */
+    report(text: string): void {
+      const part = stage.transcript.note(plainNote(text));
+      stage.viewport.toTop(part);
+      changed();
     },
     fail(error: unknown): void {
       const lines = (width: number) => wrap(safe(redact(describeFault(error))), width - 4);

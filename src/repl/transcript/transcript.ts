@@ -77,9 +77,10 @@ export function createTranscript(thread: Thread, board: RunBoard) {
       return slots.length === 0 && thread.events.length === 0;
     },
 
-    note(note: Note): void {
+    /** Gives its place among the parts. */
+    note(note: Note): number {
       catchUp();
-      slots.push(note);
+      return slots.push(note) - 1;
     },
 
     /** Gives a last form to the card of a run that this thread will hear no end of, if it has one here. */
