@@ -60,6 +60,15 @@ describe.each(['anthropic', 'responses'])('batches over %s', (protocol) => {
     expectSettled(runs, receipt);
   });
 
+  test('the helper of a step that is not urgent goes in a batch too', async () => {
+    const script = ({ tools, results }) =>
+      tools.includes('helper') && results.length === 0 ? { calls: [{ name: 'helper', args: { task: 'Look' } }] } : 'ok';
+    const runs = await setUpBatches([{ id: 'a', prompt: 'Go', tools: ['helper', 'read'], urgent: false }], script);
+    const receipt = await runs.run({ wait: '' });
+    expect(runs.server.billed.map(({ batch }) => batch)).toEqual([true, true, true]);
+    expectSettled(runs, receipt);
+  });
+
   test('a call that errored or expired goes in a later batch, and one that is invalid fails alone', async () => {
     let overloaded = false;
     const runs = await setUpBatches(fanOut(), (request) => {

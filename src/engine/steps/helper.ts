@@ -14,7 +14,7 @@ import type { Child, StepContext } from '../step-kind.ts';
 export const helperLimits = { atOnce: 4, perStep: 12, perRun: 40 };
 
 type Request = { task: string; role?: string };
-type Parent = { context: StepContext; tools: readonly Tool[]; model: string; roles: Roles };
+type Parent = { context: StepContext; tools: readonly Tool[]; model: string; roles: Roles; urgent?: boolean };
 
 function defineHelper(roles: string[], start: (request: Request, call: string) => Promise<ToolResult>): Tool {
   return defineTool({
@@ -76,12 +76,12 @@ export function withHelpers(parent: Parent): readonly Tool[] {
 }
 
 /** It stays on its parent's model, so that nothing goes to a provider that the step did not choose. */
-function childFor(id: string, { task, role }: Request, { tools, model, roles }: Parent): Child {
+function childFor(id: string, { task, role }: Request, { tools, model, roles, urgent }: Parent): Child {
   const listed = role === undefined ? undefined : roles.get(role)?.tools;
   const given = tools.filter(
     (tool) => tool !== helper && (listed ? listed.some((name) => covers(name, tool.name)) : tool.effect === 'read'),
   );
-  const fields = { prompt: task, role, model, tools: given.map(({ name }) => name) };
+  const fields = { prompt: task, role, model, urgent, tools: given.map(({ name }) => name) };
   return {
     step: { id, title: headline(task, 60), kind: 'prompt', needs: [], fields },
     scope: { helper: true, ...(!given.some(mayWrite) && { readOnly: true }) },

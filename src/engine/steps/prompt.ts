@@ -63,7 +63,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
       const opened = model.tools ? await toolbox.open(named, actor.signal).catch(refusal) : [];
       if (opened instanceof UserError) return unable(opened.message);
 
-      const tools = withHelpers({ context, tools: opened, model: model.name, roles });
+      const tools = withHelpers({ context, tools: opened, model: model.name, roles, urgent: fields.urgent });
       const system = await systemPrompt([prompts('step'), role?.prompt], actor.workspace, prompts);
       const { output: shape } = fields;
       const object = async (answer: string) => {
