@@ -50,7 +50,7 @@ export async function planCommand(request: CommandRequest, context: Context): Pr
     const place = { workspace: copy ?? workspace, env, signal: context.signal };
     if (!confined) return runCommand(command, place);
     const withheld = repeatable ? [] : await worthHiding({ ...policy, workspace: place.workspace });
-    const { layout, prefix, variables, release } = sandbox.confine({
+    const { layout, prefix, variables, wasOutdated, release } = sandbox.confine({
       policy,
       env,
       copy,
@@ -63,6 +63,7 @@ export async function planCommand(request: CommandRequest, context: Context): Pr
     const running = runCommand({ ...command, prefix, env: { ...command.env, ...variables } }, place);
     const refusal = await running.then(release, release);
     const result = { ...(await running), layout };
+    if (result.exitCode === 1 && wasOutdated(result.all)) return run(command, copy);
     if (!refusal) return result;
     const [stderr = '', all = ''] = [result.stderr, result.all].map((text) => `${refusal}\n${text}`);
     return { ...result, stderr, all, exitCode: result.exitCode === 0 ? 1 : result.exitCode };

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { chownSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -161,6 +161,21 @@ test("the machine's Unix sockets and other processes are out of reach", async ()
   expect((await bench.shell(`kill -0 ${process.pid}`)).failed).toBe(true);
   expect((await bench.shell(connecting(socket), { access: 'outside' })).text).toBe('hello');
 });
+
+test.runIf(process.platform === 'linux').each([1, 2])(
+  'a socket that vanishes just before start %i of bubblewrap fails nothing, and the command runs once',
+  async (nth) => {
+    const bench = await start();
+    const socket = await listen(join(bench.base, 'host.sock'));
+    const starts = join(bench.base, 'starts');
+    const script = `echo >> ${starts}; [ $(wc -l < ${starts}) = ${nth} ] && rm ${socket}; exec bwrap "$@"`;
+    mkdirSync(join(bench.base, 'bin'));
+    writeFileSync(join(bench.base, 'bin/bwrap'), `#!/bin/sh\nPATH='${bench.env.PATH}'; ${script}`, { mode: 0o755 });
+    bench.env.PATH = `${join(bench.base, 'bin')}:${bench.env.PATH}`;
+    const { failed } = await bench.shell('echo x >> made');
+    expect([Boolean(failed), bench.asked, existsSync(socket), bench.read('made')]).toEqual([false, [], false, 'x\n']);
+  },
+);
 
 test.runIf(process.geteuid() === 0)(
   "for root, a socket in another user's private folder does not disable it",

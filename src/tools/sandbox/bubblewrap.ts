@@ -1,16 +1,17 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { liesInClosedFolder } from '../../repo/paths.ts';
+import { ifPresent } from '../../store/files.ts';
 import { UserError } from '../../text/user-error.ts';
 import { allowedUse, type Layout, type Place } from './layout.ts';
 
 /** bubblewrap takes at most 9000 arguments. */
 const maxPlaces = 2000;
 
-/** The arguments that make bubblewrap run a program under this layout. */
-export function bubblewrapArguments(layout: Layout): string[] {
+/** The arguments that make bubblewrap run a program under this layout, with these sockets out of reach. */
+export function bubblewrapArguments(layout: Layout, allSockets: string[]): string[] {
   const { temp, network, readOnly } = layout;
   // A read-only mount does not keep anyone from connecting to a socket on it.
-  const sockets = hostSockets().filter((path) => ['read', 'write'].includes(allowedUse(layout, path)));
+  const sockets = allSockets.filter((path) => ['read', 'write'].includes(allowedUse(layout, path)));
   const places = [...layout.places, ...sockets.map((path): Place => ({ path, use: 'hidden' }))];
   if (places.length > maxPlaces)
     throw new UserError(
@@ -38,8 +39,17 @@ export function bubblewrapArguments(layout: Layout): string[] {
 /** The Unix sockets that programs on this machine have made. */
 export function hostSockets(): string[] {
   const paths = new Set(readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*/g));
-  return [...paths]
-    .filter((path) => existsSync(path) && statSync(path).isSocket())
-    .map((path) => realpathSync.native(path))
-    .filter((path) => !liesInClosedFolder(path));
+  // Any of them can vanish between one look and the next.
+  return [...paths].flatMap(
+    (path) =>
+      ifPresent(() => {
+        if (!existsSync(path) || !statSync(path).isSocket()) return undefined;
+        const real = realpathSync.native(path);
+        return liesInClosedFolder(real) ? undefined : real;
+      }) ?? [],
+  );
 }
+
+/** Whether this is all that was printed, and says that bubblewrap ran nothing since a socket to be hidden had gone. */
+export const lostSocket = (output: string, sockets: string[]): boolean =>
+  /^bwrap: Can't .*\n$/.test(output) && sockets.some((path) => output.includes(`${path}:`) && !existsSync(path));

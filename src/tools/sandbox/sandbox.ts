@@ -5,7 +5,7 @@ import { contains } from '../../repo/paths.ts';
 import { listFolder, makePrivateFolder } from '../../store/files.ts';
 import { dataPath, type Environment, type Home } from '../../store/home.ts';
 import { digest } from '../../text/digest.ts';
-import { bubblewrapArguments } from './bubblewrap.ts';
+import { bubblewrapArguments, hostSockets, lostSocket } from './bubblewrap.ts';
 import { openCaches } from './caches.ts';
 import { type Confinement, type Layout, layOut } from './layout.ts';
 import { seatbeltArguments } from './seatbelt.ts';
@@ -16,6 +16,8 @@ export type Confined = {
   layout: Layout;
   prefix: string[];
   variables: Environment;
+  /** Whether a command's output says that it never started, because the machine changed after `prefix` was made. */
+  wasOutdated(output: string): boolean;
   release(): Promise<string | undefined>;
 };
 
@@ -27,8 +29,8 @@ export type Sandbox = {
 
 const backend =
   process.platform === 'darwin'
-    ? { name: 'sandbox-exec', argumentsFor: seatbeltArguments, tempInside: (temp: string) => temp }
-    : { name: 'bwrap', argumentsFor: bubblewrapArguments, tempInside: () => '/tmp' };
+    ? { name: 'sandbox-exec', argumentsFor: seatbeltArguments, sockets: () => [], tempInside: (temp: string) => temp }
+    : { name: 'bwrap', argumentsFor: bubblewrapArguments, sockets: hostSockets, tempInside: () => '/tmp' };
 
 const tempKeptForMs = 7 * 86_400_000;
 
@@ -45,8 +47,8 @@ export function createSandbox(home: Home, env: Environment): Sandbox {
     const found = folders.map((folder) => join(folder, backend.name)).find((file) => existsSync(file));
     const empty = { places: [], temp: '/', network: false, readOnly: false };
     const passes = (file: string) =>
-      spawnSync(file, [...backend.argumentsFor(empty), '/bin/sh', '-c', ':'], { stdio: 'ignore', env: {} }).status ===
-      0;
+      spawnSync(file, [...backend.argumentsFor(empty, []), '/bin/sh', '-c', ':'], { stdio: 'ignore', env: {} })
+        .status === 0;
     return found !== undefined && passes(found) && found;
   }
 
@@ -75,9 +77,11 @@ export function createSandbox(home: Home, env: Environment): Sandbox {
       const inside = backend.tempInside(temp);
       const caches = openCaches(confinement.env, inside);
       const layout = layOut(confinement, temp, caches.folders);
+      const sockets = backend.sockets();
       return {
         layout,
-        prefix: [program, ...backend.argumentsFor(layout)],
+        prefix: [program, ...backend.argumentsFor(layout, sockets)],
+        wasOutdated: (output) => lostSocket(output, sockets),
         variables: { ...caches.variables, TMPDIR: inside },
         release: readOnly || copy ? async () => undefined : watchProtected(policy.workspace),
       };
