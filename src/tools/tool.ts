@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import * as z from 'zod/mini';
+import { shownPath } from '../repo/paths.ts';
 import type { FileChanges, Snapshots } from '../repo/snapshot.ts';
 import type { Environment } from '../store/home.ts';
 import type { Reach } from '../store/rules.ts';
@@ -123,9 +125,17 @@ export function defineTool<Args>(definition: Definition<Args>): Tool {
       const parsed = conform(definition.schema, Object.fromEntries(given));
       if ('problems' in parsed)
         throw new UserError(`${definition.name}: ${parsed.problems.map(({ reason }) => reason).join('; ')}.`);
-      return { title: title(parsed.value), ...(await definition.prepare(parsed.value, context)) };
+      const action = await definition.prepare(parsed.value, context);
+      const { path } = parsed.value as { path?: string };
+      return { title: title(parsed.value) + linkTarget(path, action.access, context.workspace), ...action };
     },
   };
+}
+
+/** The user is asked about the file that a path leads to, so the question must name it. */
+function linkTarget(given: string | undefined, access: Access, workspace: string): string {
+  if (given === undefined || !('path' in access) || access.path === resolve(workspace, given)) return '';
+  return `, which leads to ${shownPath(workspace, access.path)}`;
 }
 
 export const mayWrite = (tool: Tool): boolean => tool.effect !== 'none' && tool.effect !== 'read';

@@ -74,3 +74,13 @@ test('a rejection carries its feedback to the model, and ask_user its answer', a
   expect((await bench.call('ask_user', { question: 'Colour?', choices: ['red', 'blue'] })).text).toBe('blue');
   expect(bench.asked[1]).toEqual({ kind: 'question', reason: 'Colour?', choices: ['red', 'blue'] });
 });
+
+test('a question about a link names the file that it leads to', async () => {
+  const bench = await start('ask');
+  for (const path of ['plain', 'out/f', './.env']) await bench.call('read', { path });
+  expect(bench.asked.map(({ reason }) => reason)).toEqual([
+    'Read plain, which leads to .env (it may hold secrets)',
+    `Read out/f, which leads to ${join(bench.base, 'outside/f')} (it is outside this folder)`,
+    'Read ./.env (it may hold secrets)',
+  ]);
+});
