@@ -72,8 +72,8 @@ async function set(cap: CapName, wanted: number, { app, chat }: CommandContext):
     const meant = chat ? thread === chat.thread.header.id : workspace === app.workspace && wait;
     if (isSettled(state.status) || (cap === 'job' ? !meant : !wait)) continue;
     const owned = ownerOf(home, id);
-    if (owned && wait)
-      leaveRequest(home, id, { type: 'settle', id: wait.id, answer: { type: 'answer', text: amount.toFixed(8) } });
+    const text = capsOf(settings.read(workspace))[cap].toFixed(8);
+    if (owned && wait) leaveRequest(home, id, { type: 'settle', id: wait.id, answer: { type: 'answer', text } });
     else if (owned) leaveRequest(home, id, { type: 'configure', options: { budgetUsd: amount } });
     else if (cap === 'job') await amendRun(engine, id, { budgetUsd: amount });
     told.push(`It holds for run ${id} too.${owned ? '' : ` To go on: ${chat ? '/' : 'weft '}resume ${id}`}`);

@@ -1,4 +1,4 @@
-import { capPhrase, formatAmount, isCounted, raiseCap } from '../budget/caps.ts';
+import { capPhrase, capsOf, formatAmount, isCounted, raiseCap } from '../budget/caps.ts';
 import type { Shortfall } from '../budget/meter.ts';
 import type { Caller } from '../gateway/call.ts';
 import { createdAt } from '../store/ids.ts';
@@ -27,7 +27,10 @@ export function createCaller(run: LiveRun, path: string, { wait, signal }: Pick<
       // The same key after a resume finds an answer that was given while the run had no owner.
       const answer = await wait(`budget ${cap} ${limit} ${asked++}`, request);
       if (answer.type === 'reject') throw new Declined('You kept the budget as it is.');
-      if (cap !== 'job') await raiseCap(engine.settings, cap, amountOf(request, answer), thread);
+      // The cap may have been raised further while this waited.
+      const amount = amountOf(request, answer);
+      if (cap !== 'job' && amount > capsOf(engine.settings.read(state.header.workspace), thread)[cap])
+        await raiseCap(engine.settings, cap, amount, thread);
     },
     charged: (charge) => emit({ type: 'step.charged', path, charge }),
     warn: (text) => emit({ type: 'run.remarked', text }),

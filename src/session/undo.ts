@@ -55,7 +55,10 @@ export async function undo(
       break;
     }
     if (!state) throw new UserError(`There is nothing to undo in this ${thread ? 'thread' : 'folder'}.`);
-    if (state.status === 'running') throw new UserError(`Run ${state.header.id} is still running. Stop it first.`);
+    if (state.status === 'running') {
+      const why = state.waits.size > 0 ? 'is waiting for you. Answer it or stop it' : 'is still running. Stop it';
+      throw new UserError(`Run ${state.header.id} ${why} first.`);
+    }
 
     const restored = restoreFiles(state.changes, { workspace, snapshots, force, since: state.header.at });
     const last = data.undone.at(-1);
