@@ -94,3 +94,9 @@ test("a model's note loses its Markdown marks, and a command's note is left as i
     expect(text).toContain(note);
   expect(text).not.toContain('# Review');
 });
+
+test('it says what broken calls count against the caps, where that is more than the cost shown', () => {
+  const steps = [step('fix', 'done')];
+  expect(card(receipt(steps, { atMostUsd: 0.46 }))).toContain('up to $0.46 counts against');
+  expect(card(receipt(steps))).not.toContain('counts against');
+});

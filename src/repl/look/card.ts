@@ -61,7 +61,7 @@ export function renderCard(receipt: Receipt, options: CardOptions): string[] {
   const title = ` ${bold(oneLine(receipt.title, width - 5 - totals.length, theme))} `;
   const verdict = [
     ...(receipt.status === 'running' ? [] : verdictLines(receipt, inner, theme)),
-    ...remarkLines(receipt, inner, theme),
+    ...remarkLines({ ...receipt, remarks: [...receipt.remarks, ...doubtOf(receipt)] }, inner, theme),
   ];
   return [
     edge(topLeft, title, totals, topRight),
@@ -140,6 +140,12 @@ function stepLines(rows: Row[], width: number, live: boolean, { theme, frame }: 
     );
     return `${indent}${mark} ${row.active ? theme.bold(name) : faint ? theme.dim(name) : name}  ${theme.dim(pad(oneLine(detail, room, theme), room) + figures)}`;
   });
+}
+
+function doubtOf({ costUsd, atMostUsd = costUsd }: Receipt): string[] {
+  return atMostUsd - costUsd >= 0.01
+    ? [`Calls broke off, so up to ${formatUsd(atMostUsd)} counts against the caps`]
+    : [];
 }
 
 export function remarkLines({ remarks }: Receipt, width: number, theme: Theme): string[] {
