@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { startWorkflow } from '../../src/session/jobs.ts';
+import { ledgerOf } from '../support/conversation.ts';
 import { dummyKey } from '../support/fake-server/server.ts';
 import { writeFiles } from '../support/project.ts';
 import { appFor, setUp } from '../support/setup.ts';
@@ -24,27 +23,20 @@ const flow = (...steps) => ({ 'flow.yaml': { name: 'flow', steps } });
 /** This model makes a token of each word. */
 const filler = (tokens) => 'The river runs down to the quiet grey sea. '.repeat(tokens / 10);
 
-function ledgerOf({ home }) {
-  const folder = join(home, 'ledger');
-  return readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith('.jsonl'))
-    .flatMap((name) => readFileSync(join(folder, name), 'utf8').trim().split('\n'))
-    .map((line) => JSON.parse(line))
-    .filter(({ type }) => type === 'settled');
-}
+const chargesOf = (project) => ledgerOf(project).map(({ settled }) => settled);
 
 test('a running Ollama is picked up with no questions, and its usage reaches the receipt and the ledger', async () => {
   const project = await native();
   const turn = await project.json('-p', question);
   expect(turn).toMatchObject({ status: 'done', costUsd: 0, output: expect.stringContaining('Paris') });
-  expect(ledgerOf(project)).toEqual([
+  expect(chargesOf(project)).toEqual([
     expect.objectContaining({
       model: 'ollama/smol:latest',
       billing: 'local',
       usage: expect.objectContaining(turn.tokens),
     }),
   ]);
-  expect(ledgerOf(project)[0].estimated).toBeUndefined();
+  expect(chargesOf(project)[0].estimated).toBeUndefined();
   expect(turn.tokens.input).toBeGreaterThan(100);
   expect(turn.tokens.output).toBeGreaterThan(0);
 });
@@ -68,8 +60,8 @@ test('stopping in the middle of a reply ends the run, and what was generated is 
   const run = await startWorkflow(app, { ...definition, workspace: project.folder, inputs: {}, options: {} });
   run.listen(({ type }) => type === 'step.text' && run.stop());
   expect((await run.ended).status).toBe('stopped');
-  expect(ledgerOf(project)).toMatchObject([{ estimated: true }]);
-  expect(ledgerOf(project)[0].usage.output).toBeGreaterThan(0);
+  expect(chargesOf(project)).toMatchObject([{ estimated: true }]);
+  expect(chargesOf(project)[0].usage.output).toBeGreaterThan(0);
   expect((await project.json('-p', question)).status).toBe('done');
 });
 
@@ -123,7 +115,7 @@ describe.each(Object.keys(protocols))('over the %s protocol', (protocol) => {
     const project = await connect(toolsTemplate);
     const turn = await project.json('-p', question);
     expect(turn).toMatchObject({ status: 'done', output: expect.stringContaining('Paris') });
-    expect(ledgerOf(project).map(({ estimated }) => estimated)).toEqual([undefined]);
+    expect(chargesOf(project).map(({ estimated }) => estimated)).toEqual([undefined]);
     expect(turn.costUsd).toBeCloseTo((turn.tokens.input + 2 * turn.tokens.output) / 1e6, 8);
     expect(turn.tokens.input).toBeGreaterThan(100);
   });
