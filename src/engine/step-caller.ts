@@ -8,7 +8,7 @@ import { amountOf, type BudgetRequest, Declined } from '../tools/wait.ts';
 import type { RunHeader } from './events.ts';
 import type { LiveRun } from './live-run.ts';
 
-export const spendingSince = ({ at, thread }: RunHeader): number => Math.min(at, (thread && createdAt(thread)) || at);
+const spendingSince = ({ at, thread }: RunHeader): number => Math.min(at, (thread && createdAt(thread)) || at);
 
 /** Joins one step to the meter: its calls are charged to its run, and a cap that is reached becomes a wait. */
 export function createCaller(run: LiveRun, path: string, { wait, signal }: Pick<Actor, 'wait' | 'signal'>): Caller {

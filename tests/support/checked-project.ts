@@ -39,7 +39,7 @@ export async function verify(files, { edits, env, fields, prepare, mode = 'all' 
 }
 
 /** Leaves the project's commands a shell, and none of the toolchains. */
-export function withoutToolchains(project) {
+function withoutToolchains(project) {
   const bin = join(project.base, 'bin');
   mkdirSync(bin);
   const bash = execaSync('bash', ['-c', 'command -v bash']).stdout;
@@ -47,7 +47,7 @@ export function withoutToolchains(project) {
   project.env.PATH = bin;
 }
 
-export const onPath = (folder) => ({ PATH: `${folder}${delimiter}${process.env.PATH}` });
+const onPath = (folder) => ({ PATH: `${folder}${delimiter}${process.env.PATH}` });
 
 /** What must hold for every runner. `suite({ name: passes })` gives the files of a project with those tests. */
 export function describeRunner(name, { program, suite, unloadable, env, prepare }) {

@@ -25,7 +25,7 @@ export type AnswerStore = {
   write(key: string, answer: StoredAnswer): void;
 };
 
-export const storeLimits = { ageMs: 7 * 86_400_000, bytes: 32 * 2 ** 20 };
+const storeLimits = { ageMs: 7 * 86_400_000, bytes: 32 * 2 ** 20 };
 /** The least that a file takes on a disk. */
 const blockBytes = 4096;
 

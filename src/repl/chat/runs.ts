@@ -31,7 +31,7 @@ export function toBackground({ session, stage }: Chat): void {
 }
 
 /** Shows a run live at the end of the transcript, in its own thread where that belongs to this folder. */
-export function bringForward(chat: Chat, run: OpenRun): void {
+function bringForward(chat: Chat, run: OpenRun): void {
   const { app, session, stage } = chat;
   const { thread, workspace } = run.state.header;
   if (thread && workspace === app.workspace && thread !== session.thread.header.id)
