@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from './project.ts';
@@ -46,8 +46,6 @@ function withoutToolchains(project) {
   symlinkSync(bash, join(bin, 'bash'));
   project.env.PATH = bin;
 }
-
-const onPath = (folder) => ({ PATH: `${folder}${delimiter}${process.env.PATH}` });
 
 /** What must hold for every runner. `suite({ name: passes })` gives the files of a project with those tests. */
 export function describeRunner(name, { program, suite, unloadable, env, prepare }) {
