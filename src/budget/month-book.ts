@@ -1,7 +1,7 @@
-import { fstatSync, openSync, readFileSync, readSync, renameSync, writeFileSync, writeSync } from 'node:fs';
+import { fstatSync, openSync, readFileSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { checkVersion, ifPresent, makePrivateFolder } from '../store/files.ts';
-import { newId } from '../store/ids.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { type LedgerEntry, ledgerVersion } from './entries.ts';
 import { applyEntry, emptyTally, type Tally } from './tally.ts';
 
@@ -41,9 +41,7 @@ export function openMonthBook(file: string): MonthBook {
   function saveCheckpoint(checkpoint: Checkpoint): void {
     savedAt = checkpoint.end;
     try {
-      const unfinished = `${checkpointFile}.${newId()}`;
-      writeFileSync(unfinished, JSON.stringify(checkpoint), { mode: 0o600 });
-      renameSync(unfinished, checkpointFile);
+      replaceFile(checkpointFile, JSON.stringify(checkpoint), { mode: 0o600, fsync: false });
     } catch {}
   }
 

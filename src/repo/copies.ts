@@ -1,18 +1,9 @@
-import {
-  existsSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, openSync, readFileSync, readSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, listFolder, makePrivateFolder } from '../store/files.ts';
 import { dataPath, type Home } from '../store/home.ts';
 import { newId } from '../store/ids.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { digestBytes } from '../text/digest.ts';
 
 export type Copy = { bytes: Buffer; mode: number };
@@ -87,13 +78,8 @@ export function openCopies(home: Home): Copies {
       if (!copy) return;
       if (!pruned) prune();
       makePrivateFolder(folder);
-      const unfinished = `${file}.${newId()}`;
-      writeFileSync(
-        unfinished,
-        Buffer.concat([Buffer.from(`${(copy.mode & 0o777).toString(8).padStart(3, '0')}\n`), copy.bytes]),
-        { mode: 0o600 },
-      );
-      renameSync(unfinished, file);
+      const modeLine = Buffer.from(`${(copy.mode & 0o777).toString(8).padStart(3, '0')}\n`);
+      replaceFile(file, Buffer.concat([modeLine, copy.bytes]), { mode: 0o600, fsync: false });
     },
 
     find(fingerprint) {
