@@ -101,6 +101,8 @@ function buildProgram(open: () => App, output: Output, exitWith: (code: number) 
       .aliases(command.aliases ?? [])
       .description(command.summary)
       .allowExcessArguments(false);
+    // Every command's options together take commander longer than reading the settings and the thread.
+    if (![command.name, ...(command.aliases ?? [])].some((name) => process.argv.includes(name))) continue;
     for (const argument of command.args ?? []) shell.argument(argument);
     const options = addOptions(shell, [...(command.options ?? []), ...outputOptions]);
     shell.action(async () => {

@@ -18,7 +18,7 @@ import type { Preset } from './preset.ts';
 import type { Model, Provider } from './protocol.ts';
 import { classify } from './provider-error.ts';
 import { findSearchService } from './search/search-service.ts';
-import { type Fetch, fetchFor } from './transport.ts';
+import { type Fetch, fetchFor, modelFetchFor } from './transport.ts';
 
 export type Route = { model: Model; connection: Connection; provider: Provider; tariff: Tariff };
 
@@ -100,7 +100,7 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
     if (flaw) throw new UserError(flaw);
     const [{ createProvider }, fetch] = await Promise.all([
       protocols[connection.protocol](),
-      fetchFor(connection, env),
+      modelFetchFor(connection, env),
     ]);
     return createProvider(connection, fetch);
   }

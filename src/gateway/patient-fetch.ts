@@ -1,12 +1,13 @@
-import { EnvHttpProxyAgent, FormData, fetch, Headers, Request, Response } from 'undici/index-fetch.js';
+import { EnvHttpProxyAgent, FormData, fetch, Request, Response } from 'undici';
 import httpParser from 'undici/lib/llhttp/llhttp_simd-wasm.js';
 import { compileUnoptimised } from '../store/wasm-optimiser.ts';
 import { attempt } from '../text/attempt.ts';
+import './light-headers.ts';
 
 export type Proxies = { httpProxy?: string; httpsProxy?: string; noProxy?: string };
 
 // The SDKs use these globals, which would otherwise load Node's own copy of undici beside this one.
-Object.assign(globalThis, { FormData, Headers, Request, Response });
+Object.assign(globalThis, { FormData, Request, Response });
 
 /**
  * Optimising undici's HTTP parser would take longer than all the rest of a turn. V8 gives undici this module when

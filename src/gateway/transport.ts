@@ -24,5 +24,29 @@ export async function fetchAt(url: string, ownServer: boolean, env: Environment)
   return patientFetch(proxiesFor(url, ownServer, env));
 }
 
-export const fetchFor = ({ url, protocol, name }: Connection, env: Environment): Promise<Fetch> =>
-  fetchAt(url, protocol === 'chat' || name === 'ollama', env);
+const isOwnServer = ({ protocol, name }: Connection) => protocol === 'chat' || name === 'ollama';
+
+export const fetchFor = (connection: Connection, env: Environment): Promise<Fetch> =>
+  fetchAt(connection.url, isOwnServer(connection), env);
+
+/** For a provider's SDK. A call is a plain POST; proxies, redirects, uploads and listings take a whole fetch. */
+export async function modelFetchFor(connection: Connection, env: Environment): Promise<Fetch> {
+  const { postText } = await import('./post-text.ts');
+  const direct = !proxiesFor(connection.url, isOwnServer(connection), env);
+  let whole: Promise<Fetch> | undefined;
+  return async (url, init = {}) => {
+    if (direct && typeof init.body === 'string') {
+      const reply = await postText(String(url), init);
+      if (reply.status < 300 || reply.status >= 400) return reply;
+      await reply.text();
+    }
+    whole ??= fetchFor(connection, env);
+    return (await whole)(url, init);
+  };
+}
+
+/** Request options that give an SDK its body ready made. To encode one itself, it would load the whole of fetch. */
+export const asJson = (body: object, headers?: Record<string, string>) => ({
+  body: JSON.stringify(body),
+  headers: { 'content-type': 'application/json', ...headers },
+});

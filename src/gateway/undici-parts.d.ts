@@ -1,6 +1,5 @@
-/** The entry that Node itself is built from: undici's fetch, without its mocks, caches and interceptors. */
-declare module 'undici/index-fetch.js' {
-  export { EnvHttpProxyAgent, FormData, fetch, Headers, Request, Response } from 'undici';
+declare module 'undici/lib/web/fetch/headers.js' {
+  export const Headers: typeof globalThis.Headers;
 }
 
 declare module 'undici/lib/llhttp/llhttp_simd-wasm.js' {

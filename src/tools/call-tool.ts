@@ -13,7 +13,9 @@ export function toolContext(key: string, actor: Actor): ToolContext {
   return {
     workspace: actor.workspace,
     signal: actor.signal,
-    env: actor.env,
+    get env() {
+      return actor.env;
+    },
     snapshots: actor.snapshots,
     sandbox: actor.sandbox,
     policy: actor.policy,

@@ -12,12 +12,10 @@ const statuses: Record<string, number> = {
 };
 
 export function anthropicBatches(
-  client: Anthropic,
+  { batches }: Anthropic.Messages,
   encode: BatchApi['encode'],
   read: (model: Model, message: Anthropic.Message, prefix?: string) => Reply,
 ): BatchApi {
-  const { batches } = client.messages;
-
   function resultOf({ custom_id: id, result }: Anthropic.Messages.MessageBatchIndividualResponse): BatchResult {
     if (result.type === 'succeeded')
       return { id, type: 'succeeded', read: (model, prefix) => read(model, result.message, prefix) };

@@ -43,16 +43,21 @@ export function toAnthropicPrompt(model: Model, request: ModelRequest): Prompt {
   }
   // A marker finds only entries within 20 blocks of it, and one turn of parallel calls can add more than that. So the
   // end of the request before this one is marked as well as the end of this one.
-  const ends = messages.flatMap(({ role, content }) => (role === 'user' ? content.slice(-1) : [])).slice(-2);
-  const marked = [shared, ...(mayGoOn(request) ? ends : [])];
-  const mark = (block: Block) => (marked.includes(block) ? { ...block, cache_control } : block);
+  const ends = mayGoOn(request) ? messages.slice(-4).filter(({ role }) => role === 'user') : [];
+  for (const { content } of ends) mark(content, content.length - 1);
+  if (messages[0] && shared) mark(messages[0].content, messages[0].content.indexOf(shared));
   return {
     // Marked apart from the conversation, so that agents with one role share it.
     system: [{ type: 'text', text: request.system, cache_control }],
     ...(tools.length > 0 && { tools }),
-    messages: messages.map(({ role, content }) => ({ role, content: content.map(mark) })),
+    messages,
     prefix: end.prefix,
   };
+}
+
+/** The block itself is kept for later turns, so a copy is marked. */
+function mark(content: Block[], at: number): void {
+  if (content[at]) content[at] = { ...content[at], cache_control } as Block;
 }
 
 function linkOf(message: Message, before: Pick<Link, 'hash' | 'prefix'>, model: Model, cut: number): Link {

@@ -3,9 +3,9 @@ import type { Found, Provider } from '../protocol.ts';
 import { anthropicUsage } from './reported-usage.ts';
 
 /** The results' own text comes encrypted, so an excerpt is what the model cites of it. */
-export function anthropicSearch(client: Anthropic): Provider['search'] {
+export function anthropicSearch(api: Anthropic.Messages): Provider['search'] {
   return async (model, { system, messages, maxOutputTokens }, { signal }) => {
-    const { content, usage } = await client.messages.create(
+    const { content, usage } = await api.create(
       {
         model: model.id,
         max_tokens: maxOutputTokens,

@@ -1,4 +1,7 @@
-import Anthropic from '@anthropic-ai/sdk';
+import type Anthropic from '@anthropic-ai/sdk';
+import { BaseAnthropic } from '@anthropic-ai/sdk/client';
+import { Messages } from '@anthropic-ai/sdk/resources/messages';
+import { Models } from '@anthropic-ai/sdk/resources/models';
 import type { Usage } from '../../budget/prices.ts';
 import type { Connection } from '../connections.ts';
 import {
@@ -13,7 +16,7 @@ import {
   type StopReason,
 } from '../protocol.ts';
 import { classify, endedEarly } from '../provider-error.ts';
-import type { Fetch } from '../transport.ts';
+import { asJson, type Fetch } from '../transport.ts';
 import { anthropicBatches } from './anthropic-batches.ts';
 import { toAnthropicPrompt } from './anthropic-prompt.ts';
 import { anthropicSearch } from './anthropic-search.ts';
@@ -32,7 +35,7 @@ const stops: Record<Anthropic.StopReason, StopReason> = {
 
 export function createProvider(connection: Connection, fetch: Fetch): Provider {
   // The gateway retries, so that each attempt is metered and shown.
-  const client = new Anthropic({
+  const client = new BaseAnthropic({
     apiKey: connection.key,
     authToken: null,
     baseURL: connection.url,
@@ -40,19 +43,22 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     openTelemetry: false,
     fetch,
   });
+  // The whole client has hundreds of resources, which a start would have to load.
+  const messages = new Messages(client);
+  const models = new Models(client);
   return {
-    list: async (signal) => (await client.models.list({ limit: 100 }, { signal })).data.map((model) => model.id),
+    list: async (signal) => (await models.list({ limit: 100 }, { signal })).data.map((model) => model.id),
 
-    search: anthropicSearch(client),
+    search: anthropicSearch(messages),
 
-    batches: anthropicBatches(client, toBody, (model, message, prefix) => ({
+    batches: anthropicBatches(messages, toBody, (model, message, prefix) => ({
       ...toReply(model, prefix, message.content, message),
       usage: anthropicUsage(undefined, message.usage),
     })),
 
     async describe(id, signal) {
       try {
-        return traitsOf(id, await client.models.retrieve(id, {}, { signal }));
+        return traitsOf(id, await models.retrieve(id, {}, { signal }));
       } catch (error) {
         // Proxies often serve messages alone; if the model really is missing, the call itself will say so.
         if (signal.aborted || classify(error).fault === 'key') throw error;
@@ -62,10 +68,9 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 
     async complete(model, request, listener) {
       const { body, prefix } = toBody(model, request);
-      const stream = await client.messages.create(
-        { ...body, stream: true },
-        { signal: listener.signal, ...(body.speed && { headers: { 'anthropic-beta': 'fast-mode-2026-02-01' } }) },
-      );
+      const streamed = { ...body, stream: true } as const;
+      const beta = body.speed ? { 'anthropic-beta': 'fast-mode-2026-02-01' } : undefined;
+      const stream = await messages.create(streamed, { signal: listener.signal, ...asJson(streamed, beta) });
 
       const blocks: Anthropic.ContentBlock[] = [];
       const json: string[] = [];

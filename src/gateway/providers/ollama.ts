@@ -22,6 +22,12 @@ const smallestWindow = 8192;
 
 const embeds = ({ name, details }: ModelResponse) => /embed|bert|minilm/i.test(`${name} ${details?.family}`);
 
+/** The client reads a body only as a web stream, where the other SDKs take whatever can be iterated. */
+function withWebStream(response: Response): Response {
+  const body = { getReader: () => ReadableStream.from(response.body ?? []).getReader() };
+  return { ok: true, json: () => response.json(), body } as Response;
+}
+
 export function createProvider(connection: Connection, fetch: Fetch): Provider {
   /** Changing the window reloads the model, so for each model it only grows, and by doubling. */
   const windows = new Map<string, number>();
@@ -33,7 +39,7 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
       // The client takes no signal, drops the headers of an error and prints to the console on one that is not JSON.
       async fetch(url, init) {
         const response = await fetch(url, { ...init, signal });
-        if (response.ok) return response;
+        if (response.ok) return withWebStream(response);
         const body = await response.text();
         const message = String(parseArguments(body)?.error ?? (body || response.statusText));
         throw Object.assign(new Error(message), { status: response.status, headers: response.headers });

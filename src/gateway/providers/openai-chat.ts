@@ -1,4 +1,8 @@
-import type { ChatCompletionChunk, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import type {
+  ChatCompletionChunk,
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from 'openai/resources/chat/completions';
 import type { Usage } from '../../budget/prices.ts';
 import { type Connection, isLoopback } from '../connections.ts';
 import {
@@ -12,7 +16,7 @@ import {
   withOwnIds,
 } from '../protocol.ts';
 import { endedEarly, ProviderError } from '../provider-error.ts';
-import type { Fetch } from '../transport.ts';
+import { asJson, type Fetch } from '../transport.ts';
 import { embedWith, listModels, openAiClient } from './openai-client.ts';
 import { splitUsage } from './reported-usage.ts';
 
@@ -49,20 +53,18 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
 
     async complete(model, request, listener) {
       const tools = request.tools.map((tool) => ({ type: 'function' as const, function: tool }));
-      const stream = await client.chat.completions.create(
-        {
-          model: model.id,
-          messages: [
-            { role: 'system', content: request.system },
-            ...request.messages.map((message) => toChat(message, model)),
-          ],
-          ...(tools.length > 0 && { tools }),
-          max_tokens: request.maxOutputTokens,
-          stream: true,
-          stream_options: { include_usage: true },
-        },
-        { signal: listener.signal },
-      );
+      const body: ChatCompletionCreateParamsStreaming = {
+        model: model.id,
+        messages: [
+          { role: 'system', content: request.system },
+          ...request.messages.map((message) => toChat(message, model)),
+        ],
+        ...(tools.length > 0 && { tools }),
+        max_tokens: request.maxOutputTokens,
+        stream: true,
+        stream_options: { include_usage: true },
+      };
+      const stream = await client.chat.completions.create(body, { signal: listener.signal, ...asJson(body) });
 
       const calls: PartialCall[] = [];
       const reasoning: unknown[] = [];

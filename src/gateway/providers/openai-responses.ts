@@ -18,7 +18,7 @@ import {
   reconcileEffort,
 } from '../protocol.ts';
 import { endedEarly } from '../provider-error.ts';
-import type { Fetch } from '../transport.ts';
+import { asJson, type Fetch } from '../transport.ts';
 import { openAiBatches } from './openai-batches.ts';
 import { embedWith, listModels, openAiClient } from './openai-client.ts';
 import { openAiSearch } from './openai-search.ts';
@@ -57,10 +57,8 @@ export function createProvider(connection: Connection, fetch: Fetch): Provider {
     },
 
     async complete(model, request, listener) {
-      const stream = await client.responses.create(
-        { ...toBody(model, request), stream: true },
-        { signal: listener.signal },
-      );
+      const body = { ...toBody(model, request), stream: true } as const;
+      const stream = await client.responses.create(body, { signal: listener.signal, ...asJson(body) });
 
       const items: ResponseOutputItem[] = [];
       let response: Response | undefined;
