@@ -17,8 +17,9 @@ export async function clear(site: Site, tree: Worktree): Promise<void> {
 }
 
 /** What the user changed in a stuck plan's worktree becomes part of the plan. */
-export const keepEdits = (site: Site, tree: Worktree, plan: string): Promise<string[]> =>
-  commitAll(site.repository, tree, `Keep the changes made by hand in ${plan}`);
+export async function keepEdits(site: Site, tree: Worktree, plan: string): Promise<void> {
+  await commitAll(site.repository, tree, `Keep the changes made by hand in ${plan}`);
+}
 
 /** Merges commits into a worktree's branch. What it already holds is passed over, so it is safe to do again. */
 export async function integrate(site: Site, tree: Worktree, commits: string[], subject: string): Promise<void> {

@@ -2,10 +2,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createAdmission, type Ticket } from '../../engine/admission.ts';
 import type { CheckResult } from '../../engine/events.ts';
-import { runAs } from '../../engine/run-as.ts';
-import type { RunState } from '../../engine/run-state.ts';
 import type { StepResult } from '../../engine/step-kind.ts';
-import { verifyKind } from '../../engine/steps/verify.ts';
+import { verifyAgainst } from '../../engine/steps/verify.ts';
 import { type CheckKind, checkKinds, checksOrProblem } from '../../repo/detect.ts';
 import { namesIn } from '../../repo/run-git.ts';
 import type { FileChange } from '../../repo/snapshot.ts';
@@ -70,14 +68,14 @@ export async function gate(site: Site, plan: OrderedPlan, merging: boolean): Pro
   const lints =
     (!merging || assembly.interfaces.length > 0) &&
     !earlier.some(({ kind, outcome }) => kind === 'lint' && outcome === 'unable');
-  const view: RunState = {
-    ...run,
-    header: { ...run.header, checks: run.checks },
+  const kinds: CheckKind[] = lints ? [...checkKinds] : ['build', 'test'];
+  const comparison = {
+    hadTests: (run.checks?.test.length ?? 0) > 0,
     baseline: { ...run.baseline, checks: earlier },
     // The queue sees what the tasks did to older tests. Here it is what the fixes did to the tasks' own.
     changes: await changesSince(site, tree, merging ? assembly.from : assembly.first),
   };
-  const result = await checking(site, tree, () => verify(site, view, lints ? [...checkKinds] : ['build', 'test']));
+  const result = await checking(site, tree, () => verifyAgainst(comparison, kinds, context));
   const judged = { ...result, data: { commit, tree: treeId } };
   if (result.findings === undefined) return judged;
   if (site.isForced(plan.id))
@@ -107,11 +105,6 @@ async function checking(site: Site, tree: Worktree, work: () => Promise<StepResu
   }
 }
 
-/** An ordinary `verify` step, which sees this worktree's history in place of the whole run's. */
-function verify({ context }: Site, run: RunState, kinds: CheckKind[]): Promise<StepResult> {
-  return runAs(verifyKind, { verify: kinds }, { ...context, run });
-}
-
 /** The results on the tree that has landed, or else on one of these plans, or else before the build. */
 function checksBefore(site: Site, plans: string[], tree?: string): CheckResult[] {
   const gates = plans
@@ -139,7 +132,9 @@ async function changesSince(
     const bytes =
       fields[at] === 'A' ? undefined : (await git.try(folder, ['cat-file', '--filters', `${commit}:./${path}`])).out;
     if (bytes) snapshots.copies.keep(digestBytes(bytes), { bytes, mode: 0o644 });
-    changes.set(path, { before: bytes ? digestBytes(bytes) : null, after: snapshots.fingerprint(join(folder, path)) });
+    const [before, after] = [bytes ? digestBytes(bytes) : null, snapshots.fingerprint(join(folder, path))];
+    // Git also lists a file whose mode is all that changed.
+    if (before !== after) changes.set(path, { before, after });
   }
   return changes;
 }

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { type CheckKind, checkKinds, checksOrProblem } from '../../repo/detect.ts';
-import { digestSnapshot } from '../../repo/snapshot.ts';
+import { digestSnapshot, type FileChange } from '../../repo/snapshot.ts';
 import { Refused } from '../../tools/refused.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
 import { markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
-import { judgeChecks, judgeOldSource } from '../checks/judge-checks.ts';
+import { type Evidence, judgeChecks, judgeOldSource } from '../checks/judge-checks.ts';
 import { withOldSource } from '../checks/old-source.ts';
 import { excuseLibraries } from '../checks/run-check.ts';
 import { type Commands, runChecks } from '../checks/run-checks.ts';
@@ -20,6 +20,9 @@ const schema = z.strictObject({
   proves: z.optional(z.string()),
 });
 type Fields = z.infer<typeof schema>;
+
+/** What the checks are held against: how things stood before some edits, and those edits. */
+type Comparison = { baseline?: Baseline; changes: Map<string, FileChange>; hadTests: boolean };
 
 /** The project's own checks, run and read by the engine. */
 export const verifyKind: StepKind<Fields> = {
@@ -37,15 +40,29 @@ export const verifyKind: StepKind<Fields> = {
 
 async function verify({ verify: kinds, baseline, proves }: Fields, context: StepContext): Promise<StepResult> {
   if (baseline) return recordBaseline(kinds, context);
-  const { run, actor, scope } = context;
-  const changes = changesSinceBaseline(run);
-  const earlier: Baseline | undefined = run.baseline;
+  const { run, scope } = context;
+  const comparison = {
+    baseline: run.baseline,
+    changes: changesSinceBaseline(run),
+    hadTests: (run.header.checks?.test.length ?? 0) > 0,
+  };
   const claim =
     proves === undefined ? undefined : { text: render(proves, scope), unchanged: await isUnchanged(context) };
+  return verifyAgainst(comparison, kinds, context, claim);
+}
+
+/** Runs the checks and judges them. A `claim` is always tried on the source as it was before the whole run. */
+export async function verifyAgainst(
+  { baseline: earlier, changes, hadTests }: Comparison,
+  kinds: CheckKind[],
+  context: StepContext,
+  claim?: Evidence['claim'],
+): Promise<StepResult> {
+  const { actor } = context;
   const rewritten = rewrittenTests(actor.workspace, earlier?.failingTests ?? {});
   const weakening = findWeakening(readEdits(changes, actor.workspace, actor.snapshots), {
     baseline: earlier?.checks ?? [],
-    hadTests: (run.header.checks?.test.length ?? 0) > 0,
+    hadTests,
     fixing: claim !== undefined,
   });
   const commands = freezeChecks(context);

@@ -99,8 +99,8 @@ export async function commitAll(repository: Repository, tree: Worktree, message:
   return files;
 }
 
-/** Takes the worktree back to its last commit. What that loses is first written to `patch`. Gives the files. */
-export async function setAside(repository: Repository, tree: Worktree, patch: string): Promise<string[]> {
+/** Takes the worktree back to its last commit. What that loses is first written to `patch`. */
+export async function setAside(repository: Repository, tree: Worktree, patch: string): Promise<void> {
   const { git } = repository;
   const files = await uncommitted(repository, tree);
   if (files.length > 0) {
@@ -111,7 +111,6 @@ export async function setAside(repository: Repository, tree: Worktree, patch: st
   }
   await git(tree.root, ['reset', '--quiet', '--hard']);
   mkdirSync(tree.folder, { recursive: true });
-  return files;
 }
 
 /** Removes a worktree that holds nothing but what its commits do. False where it was kept. */
