@@ -1,3 +1,4 @@
+import { caveatsOf } from '../engine/checks/caveats.ts';
 import type { StepOutcome } from '../engine/events.ts';
 import { openWorktree } from '../repo/worktrees/worktree.ts';
 import { answerOf, engage } from './agents.ts';
@@ -32,14 +33,13 @@ export async function doubtsAbout(site: Site, tip: string, last: StepOutcome | u
   // An old failure that one merge left, a later one may have cured. A weakened test stays weakened.
   const lasting = plans
     .flatMap(({ id }) => [site.stepOf(id, 'gate'), site.stepOf(mergeId(id), 'gate')])
-    .flatMap((gate) => gate?.outcome?.caveat?.split('; ') ?? [])
-    .filter((caveat) => !/old failure/.test(caveat));
+    .flatMap((gate) => caveatsOf(gate?.outcome))
+    .filter(({ old }) => !old);
   const doubts = [
     forced.length > 0 && `unverified: you forced ${forced.join(', ')}`,
     !last && 'unverified: the branch has changed since its last check',
     last?.status === 'untested' && `built but untested. ${last.note}`,
-    ...(last?.caveat?.split('; ') ?? []),
-    ...lasting,
+    ...[...caveatsOf(last), ...lasting].map(({ text }) => text),
   ].flatMap((doubt) => doubt || []);
   return doubts.length > 0 ? [...new Set(doubts)] : unmetRequirements(site, tip);
 }

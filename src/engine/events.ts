@@ -104,6 +104,9 @@ export type CheckResult = {
   counts?: { passed: number; failed: number; skipped: number };
 };
 
+/** One reason why checks that pass are still in doubt. `old`: it is of failures that were there before any edit. */
+export type Caveat = { text: string; old?: boolean };
+
 export type Baseline = { checks: CheckResult[]; workspace?: string; failingTests?: FailingTests };
 
 /** How an agent's model was set, where an effort or the fast tier was asked for. */
@@ -135,6 +138,8 @@ export type StepOutcome = {
   note?: string;
   /** Why this result, though usable, keeps the run from being `done`. */
   caveat?: string;
+  /** For checks: the same, reason by reason. */
+  caveats?: Caveat[];
   /** The cache that its answer came from. */
   cached?: AnswerCache;
   checks?: CheckResult[];

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { watchForSilence } from '../../src/build/conductor.ts';
 import { openPlaybook, warningsIn } from '../../src/build/playbook.ts';
+import { mergeId } from '../../src/build/site.ts';
 import { renderCard } from '../../src/repl/look/card.ts';
 import { createTheme } from '../../src/repl/look/theme.ts';
 import {
@@ -259,6 +260,50 @@ describe('the verdict', () => {
       statuses: { deploy: 'skipped' },
     });
     expect([weft.opened().length, existsSync(join(weft.env.HOME, 'deployed'))]).toEqual([1, false]);
+  });
+
+  describe('after one merge left an old failure and the next cured it', () => {
+    const plansFor = (old) => ({ a: one.a, b: [task('T1', old, { depends_on: ['a:T1'] })] });
+    const curing = (old) => (request) =>
+      taskOf(request) === 'b:T1' ? writing(request, { [old]: 'fine' }) : obedient(request);
+
+    test('the build is done, whatever the failure was called', async () => {
+      const old = 'src/reads; writes';
+      const weft = await setUpBuild(plansFor(old), curing(old), { ...quickProject, [old]: 'BROKEN' });
+      expect(await weft.build()).toMatchObject({ status: 'done' });
+    });
+
+    test('a journal that has each caveat only as a line gives the same verdict', async () => {
+      const files = { ...quickProject, 'src/old': 'BROKEN' };
+      const weft = await setUpBuild(plansFor('src/old'), curing('src/old'), files);
+      const { id } = await weft.build();
+      const file = join(weft.home, 'runs', `${id}.jsonl`);
+      const events = readFileSync(file, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+      const merged = events.findLastIndex(
+        ({ type, path }) => type === 'step.finished' && path === `build/${mergeId('b')}`,
+      );
+      expect(events.slice(0, merged).some(({ caveats }) => caveats)).toBe(true);
+      const lines = events.slice(0, merged + 1).map((event) => `${JSON.stringify({ ...event, caveats: undefined })}\n`);
+      writeFileSync(file, lines.join(''));
+      expect(await weft.command('resume', [id])).toMatchObject({ status: 'done' });
+    });
+  });
+
+  test('a test that one plan weakened is still held against the build after the next, whatever it is called', async () => {
+    const file = 'tests/old failure.test.js';
+    const testing = (skip) => `test${skip}('adds', () => {\n  expect(1 + 1).toBe(2);\n});\n`;
+    const weft = await setUpBuild(
+      { a: [task('T1', file)], b: [task('T1', 'src/b', { depends_on: ['a:T1'] })] },
+      (request) => (taskOf(request) === 'a:T1' ? writing(request, { [file]: testing('.skip') }) : obedient(request)),
+      { ...quickProject, [file]: testing('') },
+    );
+    expect(await weft.build()).toMatchObject({
+      status: 'partial',
+      summary: expect.stringContaining(`weakened: ${file}`),
+    });
   });
 
   test('a build that is done is deployed from its branch', async () => {

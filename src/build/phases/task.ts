@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { StepResult } from '../../engine/step-kind.ts';
+import { strayEdits } from '../../engine/steps/denied-edits.ts';
 import { isTestFile } from '../../repo/index/file-roles.ts';
 import {
   commit,
@@ -133,9 +134,10 @@ async function work(site: Site, own: OrderedTask, tree: Worktree): Promise<StepR
   const nudged = context.scope.findings === undefined ? opening : `${opening}\n\n${site.say('nudge')}`;
   const brief = await taskBrief({ opening: nudged, task: own, plan, needs, index, prd, common, tokens });
   const result = await runRole(site, { role, brief, model: own.model }, startsLower(site, own) ? -1 : 0);
-  for (const entry of context.state.progress?.transcript ?? [])
-    if (entry.role === 'tool' && entry.refused && entry.text.includes('may write only to'))
-      site.remark(`${own.key} was kept from a file that it does not declare (${entry.title})`);
+  const { workspace, policy } = context.actor;
+  const setting = { workspace, known: site.services.tools, offered: [], within: policy().claims };
+  for (const { title } of strayEdits(context.state.progress?.transcript ?? [], setting))
+    site.remark(`${own.key} was kept from a file that it does not declare (${title})`);
   return result;
 }
 

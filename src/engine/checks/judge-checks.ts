@@ -6,6 +6,7 @@ import { count, few } from '../../text/amounts.ts';
 import { bullets } from '../../text/markdown.ts';
 import type { CheckResult } from '../events.ts';
 import type { StepResult } from '../step-kind.ts';
+import { withCaveats } from './caveats.ts';
 import { without } from './failing-tests.ts';
 import { namedIn } from './named-tests.ts';
 import type { CheckRun } from './run-check.ts';
@@ -44,12 +45,11 @@ export function judgeChecks(evidence: Evidence): Judgement {
   const describe = ({ path, how }: Weakening) => `${path}: ${how}`;
   if (weakening.length === 0) return judgement;
   const untold = weakening.filter(({ path }) => !judgement.caveat || !told.includes(path)).map(describe);
-  const caveat = [judgement.caveat, untold.length > 0 && `tests were weakened: ${few(untold)}`]
-    .filter(Boolean)
-    .join('; ');
+  const added = untold.length > 0 ? [{ text: `tests were weakened: ${few(untold)}` }] : [];
+  const caveats = withCaveats([...(judgement.caveats ?? []), ...added]);
   const listing = `\n\nThese edits weaken the tests:\n${bullets(weakening.map(describe), maxListed)}`;
   const { output, findings } = judgement;
-  return { ...judgement, caveat, output: `${output}${listing}`, findings: findings && findings + listing };
+  return { ...judgement, ...caveats, output: `${output}${listing}`, findings: findings && findings + listing };
 }
 
 function judgeResults({ kinds, runs, baseline = [], changes, rewritten, claim }: Evidence): Judgement {
@@ -104,16 +104,17 @@ function judgeResults({ kinds, runs, baseline = [], changes, rewritten, claim }:
   if (unproved && !moreTests && !extended)
     return { status: 'untested', note: 'The checks pass, but no test shows the bug or its fix', output: summary };
 
-  const caveats = [
-    old.length > 0 && `${count(old.length, 'old failure')} left as found: ${few(old)}`,
+  const left =
+    old.length > 0 ? [{ text: `${count(old.length, 'old failure')} left as found: ${few(old)}`, old: true }] : [];
+  const ofEdits = [
     pairs.some(({ edited }) => edited) && 'a check script in package.json was edited',
     pairs.some(weakened) && 'fewer tests ran than before',
     rewritten.length > 0 && `tests that failed were rewritten: ${few(rewritten)}`,
     claim && onlyTests && 'only tests were changed',
-  ].filter(Boolean);
+  ].flatMap((text) => (text ? { text } : []));
   const output =
     old.length > 0 ? `${summary}\n\nThese failed before any edit too:\n${bullets(old, maxListed)}` : summary;
-  return { status: 'done', note: summary, output, caveat: caveats.join('; ') || undefined, restsOnNewTests: unproved };
+  return { status: 'done', note: summary, output, ...withCaveats([...left, ...ofEdits]), restsOnNewTests: unproved };
 }
 
 /** Holds a result against the same checks run without the fix. `before` is missing where they could not be. */

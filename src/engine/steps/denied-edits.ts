@@ -23,11 +23,21 @@ export function deniedEdit(transcript: readonly Entry[], setting: Setting): stri
   const lastMade = new Map(attempts.flatMap(({ file, denied }, index) => (denied ? [] : [[file, index]])));
   const missing = attempts.findLast(({ file, result, denied }, index) => {
     if (!denied || (result.directed && lastMade.size > 0)) return false;
-    if (setting.within && !setting.within.some((path) => contains(path, file) || contains(file, path))) return false;
+    if (isStray(file, setting)) return false;
     return ![...lastMade].some(([made, at]) => at > index && contains(file, made));
   });
   return missing && `Its edit was not made. ${missing.result.text}`;
 }
+
+/** The denied edits that do not count, being of files that were never the step's to change. */
+export function strayEdits(transcript: readonly Entry[], setting: Setting): Result[] {
+  return attemptsIn(transcript, setting).flatMap(({ file, result, denied }) =>
+    denied && isStray(file, setting) ? result : [],
+  );
+}
+
+const isStray = (file: string, { within }: Setting) =>
+  within?.every((path) => !contains(path, file) && !contains(file, path)) ?? false;
 
 /** A command counts only in a step that is meant to edit, since a reviewer may just have tried to keep a log. */
 function attemptsIn(transcript: readonly Entry[], { workspace, known, offered }: Setting): Attempt[] {
