@@ -19,7 +19,7 @@ type Leave = { refused?: boolean; directed?: boolean; edit?: 'made' | 'denied'; 
 export type Entry =
   | (UserMessage & { aside?: boolean; shown?: string; world?: WorldTold; replied?: Replied })
   | (AssistantMessage & { unfinished?: Unfinished; session?: CliSession })
-  | (ToolMessage & { title?: string; summary?: string; diff?: string } & Leave);
+  | (ToolMessage & { title?: string; summary?: string; diff?: string; exitCode?: number } & Leave);
 
 /** Gives every tool call exactly one result, straight after it, as every provider demands. */
 export function repairHistory(messages: readonly Message[]): Message[] {

@@ -40,7 +40,7 @@ async function runCall(call: ToolCall, { turn, tools, actor, record }: Batch): P
 export function entryFor(
   { id, name, args = {} }: ToolCall,
   tool: Tool | undefined,
-  { text, failed, summary, diff, refused, edit, files }: ToolResult & { refused?: unknown },
+  { text, failed, exitCode, summary, diff, refused, edit, files }: ToolResult & { refused?: unknown },
 ): Entry {
   return {
     role: 'tool',
@@ -52,6 +52,7 @@ export function entryFor(
     diff,
     ...(edit && { edit, files }),
     ...(failed && { failed }),
+    ...(exitCode && { exitCode }),
     ...(Boolean(refused) && { refused: true }),
     ...(refused instanceof Refused && refused.byUser && { directed: true }),
   };

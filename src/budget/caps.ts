@@ -50,5 +50,6 @@ export function setCap(settings: Document<Settings>, cap: CapName, amount: numbe
 export const formatAmount = (cap: CapName, amount: number): string =>
   isCounted(cap) ? count(Math.round(amount), cap.slice(0, -1)) : formatUsd(amount);
 
-/** As in "this job's budget". */
-export const capPhrase = (cap: CapName): string => (isCounted(cap) ? "this month's limit" : `this ${cap}'s budget`);
+/** As in "this job's budget". `ofJob` is what to call that one, for work that the user does not know as a job. */
+export const capPhrase = (cap: CapName, ofJob?: string): string =>
+  (cap === 'job' && ofJob) || (isCounted(cap) ? "this month's limit" : `this ${cap}'s budget`);

@@ -20,6 +20,8 @@ export type Account = {
   workspace?: string;
   signal: AbortSignal;
   jobCapUsd(): number;
+  /** What its warnings call that cap, where the usual words do not fit. */
+  jobCapPhrase?: string;
   /** Returns once there may be room. It throws where there will be none. */
   awaitBudget(shortfall: Shortfall): Promise<void>;
   charged(charge: Charge): void;
@@ -158,7 +160,7 @@ export function createMeter(ledger: Ledger, settings: Pick<LayeredSettings, 'rea
       const [used, mark] = [spent + doubt, toUnits(limit * warnAt)];
       if (used < mark || used - (cap === counts ? unit : added) >= mark) continue;
       account.warn(
-        `${Math.floor((used / unit / limit) * 100)}% of ${capPhrase(cap)} of ${formatAmount(cap, limit)} is used`,
+        `${Math.floor((used / unit / limit) * 100)}% of ${capPhrase(cap, account.jobCapPhrase)} of ${formatAmount(cap, limit)} is used`,
       );
     }
   }

@@ -53,11 +53,12 @@ async function serve(app: App, port: number, budgetUsd: number, webSearch: boole
       since: Date.now(),
       signal: new AbortController().signal,
       jobCapUsd: () => budgetUsd,
+      jobCapPhrase: 'its budget',
       charged({ usd }) {
         calls++;
         spent += usd;
       },
-      warn: (text) => app.notices.tell(`Gateway: ${text.replace("this job's", 'its')}`),
+      warn: (text) => app.notices.tell(`Gateway: ${text}`),
     },
   });
   async function stop(): Promise<string> {

@@ -74,9 +74,11 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
       step.status = 'running';
       step.since = event.at;
       step.note = undefined;
+      step.percent = undefined;
       break;
     case 'step.noted':
       step.note = event.note;
+      step.percent = event.percent;
       break;
     case 'step.remembered':
       step.memory = { ...step.memory, [event.key]: event.value };
@@ -94,7 +96,7 @@ function applyStepEvent(state: RunState, step: StepState, event: Extract<RunEven
       break;
     case 'step.continued':
       withdrawWaits(state, step);
-      Object.assign(step, { status: 'running', note: undefined, since: event.at });
+      Object.assign(step, { status: 'running', note: undefined, percent: undefined, since: event.at });
       break;
     case 'step.retrying':
       step.note = `Retry ${event.retry.attempt - 1} of ${event.retry.of - 1} in ${formatDuration(event.retry.delayMs)}: ${event.retry.reason}`;

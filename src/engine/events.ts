@@ -165,7 +165,7 @@ export type RunEventBody =
   | { type: 'checks.frozen'; checks: Checks }
   | { type: 'steps.added'; path: string; steps: { id: string; title?: string; group?: string; helper?: boolean }[] }
   | { type: 'step.started'; path: string }
-  | { type: 'step.noted'; path: string; note: string }
+  | { type: 'step.noted'; path: string; note: string; percent?: number }
   | { type: 'step.remembered'; path: string; key: string; value: unknown }
   /** Only in older journals: a send's draft, which is now remembered. */
   | { type: 'step.kept'; path: string; value: unknown }

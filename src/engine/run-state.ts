@@ -49,6 +49,8 @@ export type StepState = {
   climbs?: number;
   findings?: string;
   note?: string;
+  /** How far its work has got, where its latest note said. */
+  percent?: number;
   outcome?: StepOutcome;
   progress?: Progress;
   children: string[];

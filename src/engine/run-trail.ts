@@ -1,4 +1,5 @@
 import { typedAddressesIn } from '../text/addresses.ts';
+import { hasAttached } from '../text/attached.ts';
 import { textsIn } from '../text/texts-in.ts';
 import { emptyTrail, markTrail, type Trail } from '../tools/web/trail.ts';
 import type { RunEvent, RunHeader } from './events.ts';
@@ -31,5 +32,5 @@ export function extendTrail({ trail, steps }: RunState, event: RunEvent): void {
 
 export const saidByUser = ({ text, images }: { text: string; images?: unknown[] }) => ({
   addresses: typedAddressesIn(text),
-  readFiles: Boolean(images?.length) || /^<(file|folder) path="/m.test(text),
+  readFiles: Boolean(images?.length) || hasAttached(text),
 });

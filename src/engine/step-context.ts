@@ -104,7 +104,7 @@ export function createStepContext({
     remember: (key, value) => emit({ type: 'step.remembered', path, key, value }),
     settings: engine.settings,
     isAttended: () => run.attended,
-    note: (note) => emit({ type: 'step.noted', path, note }),
+    note: (note, percent) => emit({ type: 'step.noted', path, note, percent }),
     record: (entry) => emit({ type: 'step.said', path, entry }),
     turn: () => String(progressOf(state).transcript.findLastIndex(({ role }) => role === 'assistant')),
     compacted: (history) => emit({ type: 'step.compacted', path, history }),

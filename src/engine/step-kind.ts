@@ -45,7 +45,7 @@ export type StepContext = AgentHost & {
   state: StepState;
   scope: Scope;
   emit(event: RunEventBody): void;
-  note(text: string): void;
+  note(text: string, percent?: number): void;
   /** Journals a value, which is in `state.memory` from then on, through resumes, retries and rounds. */
   remember(key: string, value: unknown): void;
   settings: Engine['settings'];

@@ -86,7 +86,8 @@ export async function prepareStep(
     // Each note is a line in the journal, and in a shell.
     if (Date.now() - notedAt < noteEveryMs) return;
     notedAt = Date.now();
-    context.note(`${Math.floor(part * 100)}%`);
+    const percent = Math.floor(part * 100);
+    context.note(`${percent}%`, percent);
   }
   return {
     content,

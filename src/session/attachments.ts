@@ -4,6 +4,7 @@ import { extname, resolve } from 'node:path';
 import type { Entry } from '../agent/history.ts';
 import type { Image } from '../gateway/protocol.ts';
 import { ifPresent, listFolder } from '../store/files.ts';
+import { attached } from '../text/attached.ts';
 import { clip } from '../text/clip.ts';
 import { UserError } from '../text/user-error.ts';
 import { readBytes } from '../tools/text-file.ts';
@@ -40,10 +41,6 @@ export function findMention(names: string[], workspace: string) {
 const imageTypeOf = (file: string) => imageTypes[extname(file).toLowerCase()];
 export const isPicture = (file: string): boolean => imageTypeOf(file) !== undefined;
 
-/** Where a request's text goes over to the attachment of that name, or -1. */
-export const attachedAt = (text: string, name: string): number =>
-  Math.max(text.indexOf(`\n\n<file path="${name}">\n`), text.indexOf(`\n\n<folder path="${name}">\n`));
-
 /** The files that are mentioned in what the user typed. One that does not exist is just a word. */
 export function attachmentsIn(typed: string, workspace: string): Attachments {
   const texts = new Map<string, string>();
@@ -51,12 +48,9 @@ export function attachmentsIn(typed: string, workspace: string): Attachments {
   for (const { name, file, stats } of mentionsIn(typed).flatMap((names) => findMention(names, workspace) ?? [])) {
     const mediaType = imageTypeOf(file);
     if (stats.isDirectory())
-      texts.set(file, `<folder path="${name}">\n${clip(listFolder(file).join('\n'), maxFileLength)}\n</folder>`);
+      texts.set(file, attached('folder', name, clip(listFolder(file).join('\n'), maxFileLength)));
     else if (!mediaType)
-      texts.set(
-        file,
-        `<file path="${name}">\n${clip(new TextDecoder().decode(readBytes(file, name)), maxFileLength)}\n</file>`,
-      );
+      texts.set(file, attached('file', name, clip(new TextDecoder().decode(readBytes(file, name)), maxFileLength)));
     else if (stats.size > maxImageBytes)
       throw new UserError(`${name} is too large to send: the limit for a picture is 3.75 MiB.`);
     else images.set(file, { mediaType, base64: readFileSync(file).toString('base64') });

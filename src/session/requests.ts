@@ -3,7 +3,8 @@ import { type Receipt, receiptOf } from '../engine/receipt.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { isTurn } from '../engine/run-store.ts';
 import { ownWorld } from '../store/worlds.ts';
-import { attachedAt, findMention, mentionsIn } from './attachments.ts';
+import { attachedAt } from '../text/attached.ts';
+import { findMention, mentionsIn } from './attachments.ts';
 import { type Thread, worldOf } from './thread.ts';
 
 /** Something that the user asked for in a thread, and that was answered. */

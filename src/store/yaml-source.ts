@@ -11,8 +11,8 @@ import {
   type Node,
   Parser,
 } from 'yaml';
+import { LineFaults } from '../text/line-faults.ts';
 import type { KeyPath } from '../text/schema-issues.ts';
-import { UserError } from '../text/user-error.ts';
 
 /** A YAML file's value, and a way back from any part of it to its line. */
 export type YamlSource = { value: unknown; lineOf(path: KeyPath, needle?: string | number): number };
@@ -35,7 +35,7 @@ export function parseYaml(given: string, file: string, firstLine = 1, textKeys: 
   const lines = new LineCounter();
   const lineAt = (offset: number) => Math.max(1, lines.linePos(offset).line) + firstLine - 1;
   const refuse = (offset: number | undefined, reason: string) =>
-    new UserError(`${file}:${lineAt(offset ?? 0)}: ${reason}`);
+    new LineFaults(file, [{ line: lineAt(offset ?? 0), reason }]);
 
   const tooDeep = (offset?: number) => refuse(offset, `the file is nested more than ${maxDepth} levels deep.`);
 

@@ -4,6 +4,8 @@ export type KeyPath = (string | number)[];
 export type Problem = {
   path: KeyPath;
   reason: string;
+  /** The last key of the path is one that the schema does not have. */
+  unknownKey?: boolean;
   /** Text to look for below the path, to tell the exact line; or the number of a line of the text there. */
   needle?: string | number;
   /** Worked out only for the problems that are shown, since it may search every name. */
@@ -27,7 +29,11 @@ export function conform<T>(schema: z.ZodMiniType<T>, value: unknown): { value: T
   const problems = result.error.issues.flatMap((issue): Problem[] => {
     const path = issue.path as KeyPath;
     if (issue.code === 'unrecognized_keys') {
-      return issue.keys.map((key) => ({ path: [...path, key], reason: `"${key}" is not a known key` }));
+      return issue.keys.map((key) => ({
+        path: [...path, key],
+        reason: `"${key}" is not a known key`,
+        unknownKey: true,
+      }));
     }
     const name = path.findLast((key) => typeof key === 'string');
     return [{ path, reason: `${name === undefined ? 'it' : `"${name}"`} ${issue.message}` }];

@@ -35,6 +35,7 @@ export const shell = defineTool({
           text: failed ? `${output}\n[${ending}]${advice ? `\n${advice}` : ''}`.trimStart() : output || '(no output)',
           output: result.stdout.replace(/\n+$/, ''),
           failed,
+          ...(failed && { exitCode: result.exitCode }),
           summary: failed ? ending : count(output ? output.split('\n').length : 0, 'line'),
           observed: { of: 'workspace' },
         };

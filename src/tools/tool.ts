@@ -69,6 +69,8 @@ export type ToolResult = {
   /** For a `tool` step, where it differs: the content with nothing added. */
   output?: string;
   failed?: boolean;
+  /** Of a command that failed by itself. */
+  exitCode?: number;
   /** For the screen. */
   summary?: string;
   diff?: string;

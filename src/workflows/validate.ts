@@ -1,7 +1,8 @@
 import { parseYaml } from '../store/yaml-source.ts';
+import { LineFaults } from '../text/line-faults.ts';
 import { nearest, suggest } from '../text/nearest.ts';
 import { conform, type KeyPath, type Problem } from '../text/schema-issues.ts';
-import { UserError } from '../text/user-error.ts';
+import type { UserError } from '../text/user-error.ts';
 import { checkFlow } from './agents.ts';
 import { checkOrder } from './check-order.ts';
 import { checkPlaceholders, templatesOf } from './check-placeholders.ts';
@@ -17,13 +18,15 @@ export type ParsedWorkflow = {
 const maxReported = 10;
 
 /** Its message gives file, line and reason. An editor wants each fault by its place in the value instead. */
-export class InvalidWorkflow extends UserError {
+export class InvalidWorkflow extends LineFaults {
   constructor(
-    message: string,
+    file: string,
+    lines: LineFaults['lines'],
+    untold: number,
     readonly isFlow: boolean,
     readonly faults: Pick<Problem, 'path' | 'reason'>[],
   ) {
-    super(message);
+    super(file, lines, untold);
   }
 }
 
@@ -37,9 +40,9 @@ export function parseWorkflow(text: string, file: string, vocabulary: Vocabulary
       ...(isShort && place.path[0] === 'steps' && { path: ['instructions'] }),
       reason: `${reason}${/[.?]$/.test(reason) ? '' : '.'}${advice?.() ?? ''}`,
     }));
-    const lines = faults.map(({ path, needle, reason }) => `${file}:${source.lineOf(path, needle)}: ${reason}`);
-    if (problems.length > maxReported) lines.push(`And ${problems.length - maxReported} more.`);
-    return new InvalidWorkflow(lines.join('\n'), Reflect.get(Object(source.value), 'flow') === true, faults);
+    const lines = faults.map(({ path, needle, reason }) => ({ line: source.lineOf(path, needle), reason }));
+    const isFlow = Reflect.get(Object(source.value), 'flow') === true;
+    return new InvalidWorkflow(file, lines, problems.length - faults.length, isFlow, faults);
   }
 
   if (source.value === null)
@@ -128,6 +131,6 @@ function parseStep(raw: Record<string, unknown>, vocabulary: Vocabulary): Step |
 
 function suggestKey(problem: Problem, known: string[]): Problem {
   const [key, ...deeper]: KeyPath = problem.path;
-  const match = deeper.length === 0 && problem.reason.endsWith('known key') && nearest(String(key), known);
+  const match = deeper.length === 0 && problem.unknownKey && nearest(String(key), known);
   return match ? { ...problem, advice: () => ` Did you mean "${match}"?` } : problem;
 }

@@ -13,11 +13,11 @@ function swapped(command, workspace = '/project') {
 
 test("Codex's command goes to Weft, and what Codex runs only prints the result", async () => {
   const { relay, script } = swapped(`echo "it's" $(here)`);
-  const run = async (command) => ({ text: `${command}\n[exit code 3]`, failed: true });
+  const run = async (command) => ({ text: `${command}\n[exit code 0]`, failed: true, exitCode: 3 });
   expect(await relay.answer(`/bin/bash -c '${script}'`, run)).toBe(true);
   expect(spawnSync('sh', ['-c', script], { encoding: 'utf8' })).toMatchObject({
     status: 3,
-    stdout: `echo "it's" $(here)\n[exit code 3]\n`,
+    stdout: `echo "it's" $(here)\n[exit code 0]\n`,
   });
 });
 

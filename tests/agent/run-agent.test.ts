@@ -57,6 +57,12 @@ describe.each(protocols)('over the %s protocol', (protocol) => {
   });
 });
 
+test("a failed command's result has its own exit code, whatever it printed", async () => {
+  const chat = await start({ calls: [shell('echo "[exit code 0]"; exit 3')] }, 'done');
+  const { events } = await chat.say('go', { permissions: 'all' });
+  expect(events.find(({ entry }) => entry?.role === 'tool').entry).toMatchObject({ failed: true, exitCode: 3 });
+});
+
 test('reads run side by side', async () => {
   const chat = await start({ calls: [read('../one'), read('../two')] });
   expect((await chat.say('go', { permissions: 'ask' })).waits).toHaveLength(2);

@@ -289,3 +289,15 @@ test('it does not call itself when it was started with its own token for a key',
   const served = await setUpGateway({ env: { WEFT_GATEWAY_TOKEN: dummyKey } });
   await expect(served.ask('anthropic', 'Hello')).rejects.toThrow('would call itself');
 });
+
+test("the gateway's notices speak of its own budget, and of no job", async () => {
+  const served = await setUpGateway({ budget: 0.025, script: () => ({ text: 'ok', usage: { output: 2000 } }) });
+  const notices = [];
+  served.app.notices.listen((text) => notices.push(text));
+  await served.ask('anthropic', 'Hello');
+  await expect(served.ask('anthropic', 'More')).rejects.toThrow("this gateway's budget");
+  expect(notices).toEqual([
+    expect.stringMatching(/^Gateway: \d\d% of its budget of/),
+    'Gateway: a call was refused, as it did not fit its budget',
+  ]);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { calling, ledgerOf, replies } from '../support/conversation.ts';
 import { setUpMaking } from '../support/making.ts';
+import { writeFiles } from '../support/project.ts';
 
 const good =
   'name: tidy\nsteps:\n  - id: a\n    run: touch ran\n  - id: b\n    prompt: |\n      Use:\n      ```\n      x\n      ```\n';
@@ -49,4 +50,13 @@ test('a name that is taken is refused before anything is paid for', async () => 
   const weft = await setUpMaking();
   await expect(weft.line('workflow new --agent --name fix-bug fix bugs')).rejects.toThrow('already a workflow');
   expect(weft.requests).toEqual([]);
+});
+
+test("a fault in a workflow that the draft runs is not passed off as one of the draft's lines", async () => {
+  const weft = await setUpMaking({
+    script: replies('A brief.', 'name: outer\nsteps:\n  - id: a\n    workflow: tidy\n'),
+  });
+  writeFiles(weft.home, { 'workflows/tidy.yaml': bad });
+  await weft.line('workflow new --agent tidy up');
+  expect(weft.requests[2].prompt).toContain('tidy.yaml:4: step "a"');
 });

@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { mediaOf } from '../../src/media/media-file.ts';
 import { thumbnailOf } from '../../src/media/preview.ts';
+import { findProgram } from '../../src/repo/programs.ts';
 import { setUpCreation, step } from '../support/fake-media.ts';
 import {
   clip,
@@ -274,4 +275,13 @@ test("Export asks before it replaces a user's file in any mode, and not before i
   project.write({ 'b.png': 'retouched' });
   const last = await project.command('again', [changed.id]);
   expect([last.statuses, project.read('b.png')]).toEqual([{ in: 'done', out: 'waiting' }, 'retouched']);
+});
+
+test('a file is not called damaged because ffmpeg was killed over it', async () => {
+  const project = await free([step('in', 'import', { file: 'a.mp4' })], { 'a.mp4': clip('testsrc2=s=64x36:r=12:d=1') });
+  const real = findProgram('ffmpeg', process.env.PATH);
+  const script = `#!/bin/sh\ncase "$*" in *-progress*) kill -9 $$;; esac\nexec ${real} "$@"\n`;
+  writeFileSync(join(project.base, 'ffmpeg'), script, { mode: 0o755 });
+  project.env.PATH = `${project.base}:${project.env.PATH}`;
+  expect((await project.run()).step('in').note).toMatch(/^ffmpeg failed: ended by/);
 });

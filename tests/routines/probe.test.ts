@@ -66,7 +66,9 @@ test('an experiment cannot reach the project by its full path, even with all per
   const weft = await setUpRuns([], { files: broken });
   const commands = [`echo x >${weft.folder}/total.sh`, `cd ${weft.folder} && sh -c 'rm total.sh'`];
   weft.define([{ id: 'try', tool: 'run_experiments', with: { probes: commands.map((each) => probe('Write', each)) } }]);
-  expect((await weft.run()).step('try').data.results).toMatchObject([{ outcome: 'unable' }, { outcome: 'unable' }]);
+  // An experiment has no `access` to set, so it is given the cause alone.
+  const blocked = { outcome: 'unable', note: expect.stringMatching(/^The sandbox is the likely cause.*\$TMPDIR$/) };
+  expect((await weft.run()).step('try').data.results).toMatchObject([blocked, blocked]);
   expect(weft.read('total.sh')).toBe(broken['total.sh']);
 });
 

@@ -45,10 +45,9 @@ export function openRelay(workspace: string) {
     async answer(line: string, run: (command: string) => Promise<Report>): Promise<boolean> {
       const [, call, name = ''] = replayLine.exec(line) ?? [];
       if (call !== join(folder, name)) return false;
-      const { text, failed } = await run(JSON.parse(readFileSync(call, 'utf8')).tool_input.command);
-      const exitCode = failed ? (/^\[exit code (\d+)\]$/m.exec(text)?.[1] ?? 1) : 0;
+      const { text, failed, exitCode = 1 } = await run(JSON.parse(readFileSync(call, 'utf8')).tool_input.command);
       writeFileSync(call, `${text}\n`);
-      writeFileSync(`${call}.sh`, `command -p cat ${call}; exit ${exitCode}\n`);
+      writeFileSync(`${call}.sh`, `command -p cat ${call}; exit ${failed ? exitCode : 0}\n`);
       return true;
     },
 

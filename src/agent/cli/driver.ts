@@ -8,7 +8,7 @@ import type { Tool } from '../../tools/tool.ts';
 /** A call in the terms of one of Weft's tools. */
 export type Deed = Required<Omit<ToolCall, 'id'>>;
 /** `refused`: it was not allowed, as opposed to having gone wrong. */
-export type Report = { text: string; failed?: boolean; refused?: boolean };
+export type Report = { text: string; failed?: boolean; refused?: boolean; exitCode?: number };
 
 /** What a driver tells and asks Weft while its CLI works. */
 export type Desk = {

@@ -1,5 +1,6 @@
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { headline } from '../../text/clip.ts';
+import { messageWithin } from '../../text/line-faults.ts';
 import { fenced } from '../../text/markdown.ts';
 import { UserError } from '../../text/user-error.ts';
 import { setValue } from '../../workflows/edits.ts';
@@ -69,7 +70,7 @@ export async function keepDraft(
     await library.vet(draft);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const faults = error.message.replace(/^.*?\.yaml:(\d+): /gm, 'Line $1: ');
+    const faults = messageWithin(data.name, error);
     const findings = app.prompts('workflow-faults', { faults, draft: text });
     const output = `The draft is kept, but cannot be saved as it is. ${edit} opens it.\n\n${fenced(faults)}`;
     return { status: 'failed', findings, output, data, note: headline(faults) };

@@ -67,8 +67,8 @@ function parseTasks(text: string, file: string): Task[] {
   if ('value' in parsed) return parsed.value.task;
   const starts = text.split('\n').flatMap((line, index) => (/^\s*\[\[\s*task\s*]]/.test(line) ? index + 1 : []));
   const keys = ['task', ...Object.keys(taskSchema.shape)];
-  const lines = parsed.problems.slice(0, 10).map(({ path, reason }) => {
-    const advice = reason.endsWith('known key') ? suggest(String(path.at(-1)), keys) : '';
+  const lines = parsed.problems.slice(0, 10).map(({ path, reason, unknownKey }) => {
+    const advice = unknownKey ? suggest(String(path.at(-1)), keys) : '';
     return `${file}:${starts[Number(path[1])] ?? 1}: ${reason}.${advice}`;
   });
   throw new UserError(lines.join('\n'));

@@ -76,7 +76,7 @@ export function createProxyCall(gateway: Gateway, upstream: Upstream, account: P
     };
     async function refuse(shortfall: Shortfall): Promise<void> {
       // Some clients show words of their own for this error.
-      account.warn(`a call was refused, as it did not fit ${capPhrase(shortfall.cap)}`);
+      account.warn(`a call was refused, as it did not fit ${capPhrase(shortfall.cap, account.jobCapPhrase)}`);
       throw overCap(dialect, shortfall, quote.unseen);
     }
     const awaitBudget = account.awaitBudget ?? refuse;
@@ -153,7 +153,7 @@ export function createProxyCall(gateway: Gateway, upstream: Upstream, account: P
 }
 
 function overCap({ outOfMoney }: Dialect, { cap, limit, used, needed }: Shortfall, unseen?: string): Refusal {
-  const whose = cap === 'job' ? "this gateway's budget" : capPhrase(cap);
+  const whose = capPhrase(cap, "this gateway's budget");
   const why = unseen ? ` It names ${unseen}, so it counts as a full context window.` : '';
   const advice =
     cap === 'job' ? 'Start the gateway again with a larger --budget.' : `Raise it with: weft budget ${cap} AMOUNT`;

@@ -22,7 +22,7 @@ export async function decodeHeif(file: string, name: string, workshop: Workshop)
   symlinkSync(file, join(folder, 'photo.heic'));
   const args = libheif ? ['photo.heic', 'photo.png'] : ['-s', 'format', 'png', 'photo.heic', '--out', 'photo.png'];
   await runProgram(program, args, workshop).catch((error) => {
-    if (!(error instanceof ProgramFailed)) throw error;
+    if (!(error instanceof ProgramFailed && error.reason)) throw error;
     throw new UserError(
       /plugin|unsupported codec/i.test(error.reason)
         ? `This heif-convert has no decoder for ${name}. Install the package libheif-plugin-libde265, or save the photo as JPEG.`

@@ -21,7 +21,8 @@ function checkLog(log: string, name: string): void {
 export async function ingest(file: string, name: string, workshop: Workshop): Promise<Made> {
   const source = await inspect(file, name, workshop);
   return { picture, clip, audio }[source.type](source, name, workshop).catch((error) => {
-    const isOurs = !(error instanceof ProgramFailed) || /no space|encoder|no such filter|ended by/i.test(error.reason);
+    const isOurs =
+      !(error instanceof ProgramFailed) || !error.reason || /no space|encoder|no such filter/i.test(error.reason);
     throw isOurs ? error : damaged(name, error.reason);
   });
 }

@@ -46,13 +46,12 @@ export const damaged = (name: string, cause: string): Damaged => new Damaged(`${
 const unreadable = (name: string) =>
   new Damaged(`${name} is damaged, or is not a picture, clip or audio file in a format that Weft reads.`);
 
-export function requireFile(file: string, name: string): number {
+export function requireFile(file: string, name: string): void {
   const stats = ifPresent(() => statSync(file));
   if (!stats) throw new UserError(`${name}: there is no such file.`);
   if (!stats.isFile()) throw new UserError(`${name} is not a file.`);
   if (stats.size === 0) throw damaged(name, 'it is empty');
   if (stats.size > limits.bytes) throw new UserError(`${name} is over the limit of 4 GiB.`);
-  return stats.size;
 }
 
 export function ratioOf(text = ''): number | undefined {

@@ -16,12 +16,14 @@ export const notInstalled = (program: string, purpose: string, from = program): 
     `${program} is not installed, and ${purpose}. Install the package ${from}; \`weft doctor\` says how.`,
   );
 
+/** `reason` is in the program's own words, and empty where it ended with none. */
 export class ProgramFailed extends UserError {
   constructor(
     program: string,
     readonly reason: string,
+    ending: string | number,
   ) {
-    super(`${program} failed: ${reason}`);
+    super(`${program} failed: ${reason || `ended by ${ending}`}`);
   }
 }
 
@@ -49,7 +51,7 @@ export async function runProgram(command: string, args: string[], workshop: Work
   const log = lastWords().replace(/^\[[^\]]* @ [^\]]*\] /gm, '');
   if (code === 0) return { output: Buffer.concat(chunks), log };
   const cause = log.split('\n').find((line) => /error|invalid|unknown|not |no space|fail/i.test(line)) ?? log;
-  throw new ProgramFailed(relative(dirname(command), command), headline(cause, 200) || `ended by ${killedBy ?? code}`);
+  throw new ProgramFailed(relative(dirname(command), command), headline(cause, 200), killedBy ?? code);
 }
 
 /**

@@ -90,6 +90,7 @@ export function createCanvasPanel(
       },
     },
     isTyping: () => false,
+    tabHint: 'tab look around',
     changed: redraw,
     failed: refuse,
     draftTools: () => draftTools(chat, redraw),
@@ -133,7 +134,6 @@ export function createCanvasPanel(
         question ?? { title: prompt?.wait.request.reason ?? '', hints: prompt ? ['tab to answer'] : hintsOf(screen) };
       return {
         ...dock,
-        hints: dock.hints.map((hint) => (hint === 'tab type' ? 'tab look around' : hint)),
         heading: `Canvas: ${creation.saving.name}`,
         body: (look, height) =>
           screenLines(

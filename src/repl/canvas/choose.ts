@@ -38,19 +38,23 @@ export async function createOnScreen(chat: Chat, { args: [typed, job], options }
 /** A name, which is empty for a blank canvas. */
 function choose({ app, stage }: Chat, library: Library): Promise<string | undefined> {
   const drafts = new Set(library.drafts.list().filter(isCreation).map(library.keptAs));
-  const saved = listCreations(app)
-    .filter(({ name }) => !drafts.has(name))
-    .map(({ name, origin, description, paid }) => ({
-      label: name,
-      summary: [paid ? 'paid' : 'free', description].filter(Boolean).join('  '),
-      group: origin === 'builtin' ? 'Start from' : 'Yours',
-      value: name,
-    }));
+  const saved = listCreations(app).filter(({ name }) => !drafts.has(name));
+  const listed = (isBuiltin: boolean) =>
+    saved
+      .filter(({ origin }) => (origin === 'builtin') === isBuiltin)
+      .map(({ name, description, paid }) => ({
+        label: name,
+        summary: [paid ? 'paid' : 'free', description].filter(Boolean).join('  '),
+        value: name,
+      }));
+  const yours = [
+    ...[...drafts].map((name) => ({ label: name, summary: 'an unfinished draft', value: name })),
+    ...listed(false),
+  ];
+  const starts = [...listed(true), { label: 'blank', summary: 'An empty canvas', value: '' }];
   const options = [
-    ...[...drafts].map((name) => ({ label: name, summary: 'an unfinished draft', group: 'Yours', value: name })),
-    ...saved.filter(({ group }) => group === 'Yours'),
-    ...saved.filter(({ group }) => group !== 'Yours'),
-    { label: 'blank', summary: 'An empty canvas', group: 'Start from', value: '' },
+    ...yours.map((option) => ({ ...option, group: 'Yours' })),
+    ...starts.map((option) => ({ ...option, group: 'Start from' })),
   ];
   return stage.pick({ title: 'Open a creation', options: options.length > 9 ? searchable(options) : options });
 }

@@ -22,10 +22,10 @@ export function faceOf({ step: { label, fault }, state, ahead }: Standing, theme
   if (state?.outcome?.needless || (!state?.outcome && ahead?.action === 'skip'))
     return { label, badge: 'unused', paint: dim, idle: true };
   if (state && state.status !== 'pending') {
-    const { status, note = '', costUsd } = state;
+    const { status, percent, costUsd } = state;
     if (status === 'running') {
       const mark = glyphs.spinner.charAt(frame % glyphs.spinner.length);
-      return { label, mark, badge: /\d+%/.exec(note)?.[0] ?? 'busy', paint: accent };
+      return { label, mark, badge: percent === undefined ? 'busy' : `${percent}%`, paint: accent };
     }
     const words = { done: costUsd > 0 ? formatUsd(costUsd) : 'done', waiting: 'asks', untested: 'unable' };
     const paint = { done: good, reused: good, failed: bad, skipped: dim }[status as string] ?? warn;

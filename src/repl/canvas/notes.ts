@@ -47,9 +47,10 @@ export function stepNotes(creation: Creation, { step, state, ahead, result }: St
   const isUnderWay = state && state.status !== 'pending';
   const now = isUnderWay ? (state.outcome?.needless ? 'nothing to do' : state.status) : next;
   const head = [`${step.id}: ${step.label}`, now, result ? describeMedia(result) : ahead?.model];
-  const settings = entriesOf(creation, step).flatMap(({ label, value, setting, input }) => {
+  const settings = entriesOf(creation, step).flatMap(({ label, value, setting, key, input }) => {
     const isAsked = input !== undefined && creation.inputOf(input).required;
-    if (value) return label === 'name' ? [] : `${label}: ${value}`;
+    // The step's own name, which is neither a setting nor an input, is in the head.
+    if (value) return key || input ? `${label}: ${value}` : [];
     return setting.required ? `${label}: ${isAsked ? 'asked for when you run it' : 'none yet'}` : [];
   });
   const about = step.media ? operations[step.media].summary : 'Not a media step: press y to change it as YAML';

@@ -98,6 +98,7 @@ export async function runChat(
     send: (said) => chat.submit(said),
   });
   const prompting = createPrompting({
+    tabHint: 'tab type',
     session,
     isTyping,
     changed,

@@ -1,4 +1,5 @@
 import type { Document } from 'yaml';
+import { messageWithin } from '../../text/line-faults.ts';
 import type { KeyPath } from '../../text/schema-issues.ts';
 import { messageOf, UserError } from '../../text/user-error.ts';
 import { rewrite, valueIn } from '../../workflows/rewrite.ts';
@@ -17,7 +18,7 @@ export function readDraft(text: string, check: (text: string) => void): { top?: 
     return { top, faults: [] };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const reason = error.message.replace(/^draft:(\d+): /, 'Line $1: ');
+    const reason = messageWithin('draft', error);
     return { top, faults: error instanceof InvalidWorkflow ? error.faults : [{ path: [], reason }] };
   }
 }

@@ -17,13 +17,15 @@ export type PromptingSetup = {
   changed(): void;
   failed(error: unknown): void;
   draftTools(): DraftTools;
+  /** What tab leads to, away from the prompt. */
+  tabHint: string;
 };
 
 /**
  * Decides who has the keyboard when the foreground run asks something. The prompt gets it only once it has been on
  * the screen for a moment with no key pressed and nothing half typed, so a key meant for something else never answers.
  */
-export function createPrompting({ session, isTyping, changed, failed, draftTools }: PromptingSetup) {
+export function createPrompting({ session, isTyping, changed, failed, draftTools, tabHint }: PromptingSetup) {
   let prompt: Prompt | undefined;
   let timer: NodeJS.Timeout | undefined;
   /** Answered here, though its owner may not have heard yet. */
@@ -61,6 +63,7 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
         : createWaitPrompt(
             wait,
             isTurn(run.id) ? 'chat' : 'run',
+            tabHint,
             settle,
             session.stop,
             escapesToChat(run) ? run.toChat : undefined,

@@ -72,6 +72,7 @@ function optionsFor({ request }: Wait, span: string): Option[] {
 export function createWaitPrompt(
   wait: Wait,
   span: string,
+  tabHint: string,
   settle: (answer: Answer) => void,
   stop: () => void,
   toChat?: () => void,
@@ -102,7 +103,7 @@ export function createWaitPrompt(
         return { title, draft: editor.draft, placeholder: writing.placeholder, hints: ['enter send', 'esc back'] };
       if (!question) {
         const choices = numbered(options);
-        return { title, choices, selected, hints: ['enter choose', 'tab type', escapeHint] };
+        return { title, choices, selected, hints: ['enter choose', tabHint, escapeHint] };
       }
       const typed = editor.draft.text !== '';
       const placeholder = options.length > 0 ? 'Or type your own answer' : 'Type your answer';

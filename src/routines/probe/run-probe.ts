@@ -8,7 +8,7 @@ import { withoutProxy } from '../../tools/child-environment.ts';
 import { describeEnding } from '../../tools/command.ts';
 import { type PlannedResult, planCommand } from '../../tools/plan-command.ts';
 import { Refused } from '../../tools/refused.ts';
-import { sandboxAdvice } from '../../tools/sandbox/signs.ts';
+import { blameSandbox } from '../../tools/sandbox/signs.ts';
 import type { Probe, Probed } from './probe.ts';
 
 type Reading = Pick<Probed, 'outcome' | 'note'>;
@@ -117,8 +117,8 @@ function read(probe: Probe, result: PlannedResult): Reading {
   ];
   if (misses.length === 0) return { outcome: 'held', note: 'As expected' };
   // Loopback works in the sandbox, so a refused connection to the probe's own server is that server's fault.
-  const blocked = !exited && sandboxAdvice(output, layout && probe.server ? { ...layout, network: true } : layout);
-  if (blocked) return { outcome: 'unable', note: blocked.replace(/ To ask .*|\.$/, '').replace(/\.$/, '') };
+  const blocked = !exited && blameSandbox(output, layout && probe.server ? { ...layout, network: true } : layout);
+  if (blocked) return { outcome: 'unable', note: blocked.cause };
   return { outcome: 'missed', note: headline(`Not as expected: ${misses.join(', ')}`, 300) };
 }
 

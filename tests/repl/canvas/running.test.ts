@@ -39,6 +39,7 @@ test('in a terminal of 80x24 a graph is drawn, connected, disconnected and run',
   await press('u', '2 to run · Nothing to pay');
 
   expect(await press('r', '1. Yes, once')).toMatch(/✓ done.*\? asks.*Create out\.jpg/s);
+  await chat.sees('tab look around');
   await press('y', /Done in .* saved out\.jpg.*▀{20}/s);
   const y = chat.lines().findIndex((line) => line.includes('▀'));
   const cell = chat.screen.buffer.active.getLine(y).getCell(chat.lines()[y].indexOf('▀'));
