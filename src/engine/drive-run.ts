@@ -147,7 +147,6 @@ export function drive(
     ended: execute(),
     listen(listener) {
       listeners.add(listener);
-      return () => listeners.delete(listener);
     },
     stop: () => halt('stopped'),
     settle: (wait, answer) => whileOwned(() => run.waits.settle(wait, answer)),

@@ -18,7 +18,7 @@ export type OwnedRun = {
   state: RunState;
   /** Resolves once the run is settled, parked or handed over, and this process owns it no longer. */
   ended: Promise<RunState>;
-  listen(listener: RunListener): () => void;
+  listen(listener: RunListener): void;
   stop(): void;
   settle(id: string, answer: Answer): void;
   configure(options: Partial<RunOptions>): void;
