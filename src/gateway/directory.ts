@@ -9,7 +9,7 @@ import { UserError } from '../text/user-error.ts';
 import { cliRoute } from './clis/cli-route.ts';
 import { type CliStatus, findCli, isReady } from './clis/find-cli.ts';
 import { type CliName, cliNames, isCli } from './clis/known-clis.ts';
-import { type Connection, flawIn, listConnections } from './connections.ts';
+import { type Connection, listConnections } from './connections.ts';
 import { explain } from './explain.ts';
 import { traitsFor } from './known-traits.ts';
 import { isTier, splitModelName, type Tier } from './model-name.ts';
@@ -17,8 +17,9 @@ import { NoModel, UnknownPrice } from './no-model.ts';
 import type { Preset } from './preset.ts';
 import type { Model, Provider } from './protocol.ts';
 import { classify } from './provider-error.ts';
+import { isDown, listEmbedders, listModels, openProvider } from './reach-provider.ts';
 import { findSearchService } from './search/search-service.ts';
-import { type Fetch, fetchFor, modelFetchFor } from './transport.ts';
+import { type Fetch, fetchFor } from './transport.ts';
 
 export type Route = { model: Model; connection: Connection; provider: Provider; tariff: Tariff };
 
@@ -64,13 +65,6 @@ export type DirectorySources = {
 };
 type ModelTable = PriceTable & Pick<Directory, 'presets'> & { tiers: Record<string, Record<Tier, string>> };
 
-const protocols = {
-  anthropic: () => import('./providers/anthropic.ts'),
-  responses: () => import('./providers/openai-responses.ts'),
-  chat: () => import('./providers/openai-chat.ts'),
-  ollama: () => import('./providers/ollama.ts'),
-};
-
 export function createDirectory({ env, childEnv, settings, keys, builtin, traitsFile }: DirectorySources): Directory {
   const table: ModelTable = JSON.parse(readFileSync(join(builtin, 'models.json'), 'utf8'));
   const routes = new Map<string, Promise<Route>>();
@@ -80,6 +74,7 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
 
   const accounts = () => (known ??= listConnections(env, settings.read(), keys.read()));
   const connections = () => (talking ??= accounts().filter(({ protocol }) => protocol !== 'fal'));
+  const connectionTo = (provider: string) => connections().find(({ name }) => name === provider);
 
   const defaultModel = () => settings.read().model ?? 'medium';
 
@@ -91,38 +86,6 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
     const status = await finding;
     if (!isReady(status)) clis.delete(name);
     return status;
-  }
-
-  async function open(connection: Connection): Promise<Provider> {
-    if (connection.protocol === 'cli') throw new Error(`${connection.name} has no address.`);
-    if (connection.protocol === 'fal') throw new Error('fal has no language models.');
-    const flaw = flawIn(connection);
-    if (flaw) throw new UserError(flaw);
-    const [{ createProvider }, fetch] = await Promise.all([
-      protocols[connection.protocol](),
-      modelFetchFor(connection, env),
-    ]);
-    return createProvider(connection, fetch);
-  }
-
-  async function listModels(connection: Connection): Promise<string[]> {
-    const provider = await open(connection);
-    try {
-      return await provider.list(AbortSignal.timeout(5000));
-    } catch (error) {
-      throw new UserError(explain(connection, classify(error)), { cause: error });
-    }
-  }
-
-  async function isDown(provider: string): Promise<boolean> {
-    const connection = connections().find(({ name }) => name === provider);
-    try {
-      if (connection) await listModels(connection);
-      return false;
-    } catch (error) {
-      const { cause } = error as Error;
-      return cause !== undefined && ['unreachable', 'transient'].includes(classify(cause).fault);
-    }
   }
 
   async function nameFor(wanted?: string): Promise<string | undefined> {
@@ -137,7 +100,7 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
       const id =
         table.tiers[connection.name]?.[tier] ??
         servers[connection.name]?.model ??
-        (await listModels(connection).catch(() => []))[0];
+        (await listModels(connection, env).catch(() => []))[0];
       if (id) return `${connection.name}/${id}`;
     }
     for (const name of cliNames)
@@ -158,7 +121,7 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
     }
     if (name !== wanted) return route(name);
     if (isCli(parts.provider)) return cliRoute(await cli(parts.provider), parts.id);
-    const connection = connections().find((each) => each.name === parts.provider);
+    const connection = connectionTo(parts.provider);
     if (!connection) {
       throw new UserError(
         `${name}: there is no provider "${parts.provider}".${suggest(parts.provider, [
@@ -172,7 +135,7 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
         `${name} needs a key for ${connection.name}. Set ${connection.keyVariable}, or use /providers in the chat.`,
       );
     }
-    const provider = await open(connection);
+    const provider = await openProvider(connection, env);
     const describe = () => provider.describe(parts.id, AbortSignal.timeout(30_000));
     const traits = await traitsFor(traitsFile, connection, parts.id, describe).catch((error) => {
       throw new UserError(explain(connection, classify(error), parts.id));
@@ -199,9 +162,8 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
   async function embeddingModel(local: boolean): Promise<string | undefined> {
     const { embeddings } = settings.read();
     if (embeddings) return embeddings;
-    const [ollama, openai] = ['ollama', 'openai'].map((name) => connections().find((each) => each.name === name));
-    const listing = ollama && open(ollama).then((provider) => provider.listEmbedders?.(AbortSignal.timeout(5000)));
-    const [id] = (await listing?.catch(() => [])) ?? [];
+    const [ollama, openai] = ['ollama', 'openai'].map(connectionTo);
+    const [id] = ollama ? await listEmbedders(ollama, env) : [];
     if (id) return `ollama/${id}`;
     return openai?.key && !local ? 'openai/text-embedding-3-small' : undefined;
   }
@@ -222,8 +184,11 @@ export function createDirectory({ env, childEnv, settings, keys, builtin, traits
     defaultModel,
     nameFor,
     route,
-    listModels,
-    isDown,
+    listModels: (connection) => listModels(connection, env),
+    async isDown(provider) {
+      const connection = connectionTo(provider);
+      return connection !== undefined && isDown(connection, env);
+    },
     embeddingModel,
     searchService: () => findSearchService(connections(), settings.read(), env),
     smallModelOf: (provider) => `${provider}/${table.tiers[provider]?.small}`,
