@@ -1,7 +1,8 @@
 import { type CapName, capNames, capsOf, formatAmount, isCounted, setCap } from '../budget/caps.ts';
 import { amendRun } from '../engine/own-run.ts';
+import { leaveRequest } from '../engine/run-requests.ts';
 import type { RunState } from '../engine/run-state.ts';
-import { leaveRequest, listAllIds, ownerOf } from '../engine/run-store.ts';
+import { listAllIds, ownerOf } from '../engine/run-store.ts';
 import { openWork, readableRun } from '../schedule/open-runs.ts';
 import { spendingOf } from '../session/spending.ts';
 import { runsIn } from '../session/thread.ts';

@@ -7,9 +7,10 @@ import { type FollowedRun, followRun } from './follow-run.ts';
 import type { Engine } from './live-run.ts';
 import { continueRun, type OwnedRun } from './own-run.ts';
 import { checkModels } from './preflight.ts';
+import { leaveRequest, type RunRequest } from './run-requests.ts';
 import type { RunState } from './run-state.ts';
 import { isSettled } from './run-status.ts';
-import { AlreadyOwned, leaveRequest, type RunRequest, requireRun } from './run-store.ts';
+import { AlreadyOwned, requireRun } from './run-store.ts';
 import { chooseWait } from './waits.ts';
 
 const pollMs = 25;

@@ -9,9 +9,10 @@ import type { OwnedRun, RunListener } from './own-run.ts';
 import { collectReusable } from './reuse.ts';
 import { hostBatches } from './run-batches.ts';
 import { runGraph } from './run-graph.ts';
+import { takeRequests } from './run-requests.ts';
 import type { RunState } from './run-state.ts';
 import { isSettled, overallStatus, topSteps } from './run-status.ts';
-import { disownRun, takeRequests } from './run-store.ts';
+import { disownRun } from './run-store.ts';
 import { saveWork } from './save-work.ts';
 import { createWaits } from './waits.ts';
 
@@ -98,6 +99,8 @@ export function drive(
     journal.flush();
     for (const request of takeRequests(engine.home, id)) {
       if (request.type === 'stop') halt('stopped');
+      else if (request.type === 'unreadable')
+        emit({ type: 'run.remarked', text: `A request from another process ${request.why}, and was not acted on` });
       else if (request.type === 'configure') configure(run, request.options);
       // No step would take up an answer once the run is parking. Its sender goes on with the run instead.
       else if (state.waits.has(request.id) && !run.root.halt) {

@@ -6,18 +6,11 @@ import { findId, newId } from '../store/ids.ts';
 import { readJournal } from '../store/journal.ts';
 import { withLock } from '../store/lock.ts';
 import { isAlive, markOf, type ProcessMark } from '../store/process-mark.ts';
-import { replaceFile } from '../store/replace-file.ts';
 import { UserError } from '../text/user-error.ts';
-import type { Answer } from '../tools/wait.ts';
 import { applyEvent } from './apply-event.ts';
-import { journalVersion, type RunEvent, type RunHeader, type RunOptions } from './events.ts';
+import { journalVersion, type RunEvent, type RunHeader } from './events.ts';
+import { openFolder, takeRequests } from './run-requests.ts';
 import { initialState, type RunState, stopClocks } from './run-state.ts';
-
-/** What another process may ask of a run's owner. */
-export type RunRequest =
-  | { type: 'stop' }
-  | { type: 'configure'; options: Partial<RunOptions> }
-  | { type: 'settle'; id: string; answer: Answer; options?: Partial<RunOptions> };
 
 /** A turn of plain chat is a run too, kept apart so that it does not fill the history. */
 export const isTurn = (id: string): boolean => id.startsWith('t-');
@@ -25,9 +18,6 @@ export const newRunId = (turn = false): string => `${turn ? 't-' : ''}${newId()}
 
 export const journalFile = (home: Home, id: string): string =>
   dataPath(home, isTurn(id) ? 'turns' : 'runs', `${id}.jsonl`);
-
-/** Exists until the run is settled, and holds its owner and the requests left for it. */
-const openFolder = (home: Home, id: string) => dataPath(home, 'open', id);
 
 const idsIn = (home: Home, folder: string) =>
   listFolder(dataPath(home, folder)).flatMap((name) => (name.endsWith('.jsonl') ? name.slice(0, -6) : []));
@@ -103,26 +93,6 @@ export function disownRun(home: Home, id: string, settled: boolean): void {
   const gone = settled ? dataPath(home, `closed-${newId()}`) : join(openFolder(home, id), 'owner');
   if (settled) ifPresent(() => renameSync(openFolder(home, id), gone));
   rmSync(gone, { recursive: true, force: true, maxRetries: 3 });
-}
-
-export function leaveRequest(home: Home, id: string, request: RunRequest): void {
-  ifPresent(() =>
-    replaceFile(join(openFolder(home, id), `${newId()}.request`), JSON.stringify({ version: 1, ...request }), {
-      mode: 0o600,
-    }),
-  );
-}
-
-export function takeRequests(home: Home, id: string): RunRequest[] {
-  const folder = openFolder(home, id);
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.request'))
-    .sort()
-    .map((name) => {
-      const request: RunRequest = JSON.parse(readFileSync(join(folder, name), 'utf8'));
-      rmSync(join(folder, name));
-      return request;
-    });
 }
 
 /** The run that this one is an `again` of, however many lie between; itself where it is none. */
