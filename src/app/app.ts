@@ -10,7 +10,7 @@ import type { AgentKit } from '../engine/steps/prompt.ts';
 import { openAnswerStore } from '../gateway/caches/answer-store.ts';
 import { locateCli } from '../gateway/clis/find-cli.ts';
 import { cliNames } from '../gateway/clis/known-clis.ts';
-import { listConnections } from '../gateway/connections.ts';
+import { clashOf, isBuiltIn, listConnections } from '../gateway/connections.ts';
 import { createDirectory } from '../gateway/directory.ts';
 import { createGateway } from '../gateway/gateway.ts';
 import { isTier, splitModelName } from '../gateway/model-name.ts';
@@ -25,6 +25,7 @@ import { layerSettings } from '../store/folder-settings.ts';
 import { dataPath, type Environment, findHome, type Home } from '../store/home.ts';
 import { type Keys, openKeys, openSettings } from '../store/settings.ts';
 import { openTrust, type Trust } from '../store/trust.ts';
+import { attempt } from '../text/attempt.ts';
 import { redactor } from '../text/redact.ts';
 import { childEnvironment } from '../tools/child-environment.ts';
 import { openServers, type Servers } from '../tools/mcp/servers.ts';
@@ -90,6 +91,9 @@ export function createApp({ root, workspace: given, env, patience }: AppSetup): 
   const gateway = withCliCalls(createGateway(directory, meter, answers, home, patience), prompts, workspace, childEnv);
 
   const notices = createNotices();
+  // A tier would otherwise pass over such a server, to another provider, without a word.
+  for (const name of Object.keys(attempt(ownSettings.read)?.servers ?? {}))
+    if (isBuiltIn(name)) notices.tell(clashOf(name));
   const skills = openSkills(home, env, trust, notices.tell);
 
   const servers = openServers({ home, env, childEnv }, trust);

@@ -1,7 +1,7 @@
 import type { App } from '../app/app.ts';
 import { isReady } from '../gateway/clis/find-cli.ts';
 import { isCli, knownClis } from '../gateway/clis/known-clis.ts';
-import { type Connection, flawIn, keyVariables, looksLikeKey } from '../gateway/connections.ts';
+import { type Connection, clashOf, flawIn, isBuiltIn, looksLikeKey } from '../gateway/connections.ts';
 import { isTier, tiers } from '../gateway/model-name.ts';
 import { classify } from '../gateway/provider-error.ts';
 import { providerStatuses } from '../gateway/provider-statuses.ts';
@@ -13,7 +13,7 @@ import { readCount, readModel, readUsd } from './run-options.ts';
 import { findVerb, offered, readVerb } from './verbs.ts';
 
 function connectionNamed(name: string | undefined, app: App): Connection {
-  if (isCli(name))
+  if (isCli(name) && !app.settings.read().servers[name])
     throw new UserError(
       `${knownClis[name].title} keeps its own sign-in: ${knownClis[name].login}. See also: weft providers pay`,
     );
@@ -26,6 +26,7 @@ async function storeKey([, name, extra]: CommandInput['args'], { app, readSecret
       'A key given as an argument stays in your history. Leave it out: it is asked for, or read from a pipe.',
     );
   const connection = connectionNamed(name, app);
+  if (connection.clashes) throw new UserError(clashOf(connection.name));
   const key = (await readSecret(`API key for ${connection.name}`)).trim();
   if (!looksLikeKey(key))
     throw new UserError('That is not a key: it is empty, or holds spaces or unusual characters. Nothing was stored.');
@@ -55,8 +56,7 @@ async function addServer({ args: [, name = '', url = ''], options }: CommandInpu
   }
   const flaw = flawIn({ name, url });
   if (flaw) throw new UserError(flaw);
-  if (name in keyVariables || name === 'ollama' || isCli(name))
-    throw new UserError(`"${name}" is a built-in provider. Choose another name.`);
+  if (isBuiltIn(name)) throw new UserError(`"${name}" is a built-in provider. Choose another name.`);
   const window = options.window?.at(-1);
   const server = {
     url,

@@ -1,5 +1,6 @@
 import type { Environment } from '../store/home.ts';
 import type { Keys, Settings } from '../store/settings.ts';
+import { isCli } from './clis/known-clis.ts';
 
 /** How to reach one provider. */
 export type Connection = {
@@ -11,6 +12,8 @@ export type Connection = {
   keySource?: 'environment' | 'stored';
   needsKey: boolean;
   window?: number;
+  /** A server of the user's that has a built-in provider's name. Neither is called, since a model could mean both. */
+  clashes?: boolean;
 };
 
 export const keyVariables = {
@@ -20,6 +23,12 @@ export const keyVariables = {
   fal: 'FAL_KEY',
 };
 
+export const isBuiltIn = (name: string): boolean =>
+  Object.hasOwn(keyVariables, name) || name === 'ollama' || isCli(name);
+
+export const clashOf = (name: string): string =>
+  `Your server "${name}" has the name of a built-in provider, so neither is used. Run \`weft providers remove ${name}\`, then add it under another name.`;
+
 /** Every provider that Weft knows, connected or not, in the order in which one is picked for a tier. */
 export function listConnections(env: Environment, settings: Settings, { keys }: Keys): Connection[] {
   function connect(name: string, protocol: Connection['protocol'], url: string, keyVariable?: string): Connection {
@@ -28,17 +37,20 @@ export function listConnections(env: Environment, settings: Settings, { keys }: 
     const keySource = fromEnvironment ? 'environment' : 'stored';
     return { name, protocol, url, keyVariable, needsKey: keyVariable !== undefined, ...(key && { key, keySource }) };
   }
-  return [
+  const all: Connection[] = [
     connect('anthropic', 'anthropic', env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com', keyVariables.anthropic),
     connect('openai', 'responses', env.OPENAI_BASE_URL || 'https://api.openai.com/v1', keyVariables.openai),
     ...Object.entries(settings.servers).map(([name, server]) => ({
       ...connect(name, 'chat', server.url, server.keyVariable),
       window: server.window,
+      // With or without its key, it is the clash that is to be reported.
+      ...(isBuiltIn(name) && { clashes: true, needsKey: false }),
     })),
     connect('ollama-cloud', 'ollama', env.OLLAMA_CLOUD_HOST || 'https://ollama.com', keyVariables['ollama-cloud']),
     connect('ollama', 'ollama', ollamaUrl(env.OLLAMA_HOST?.trim() || '127.0.0.1')),
     connect('fal', 'fal', env.FAL_BASE_URL || 'https://queue.fal.run', keyVariables.fal),
   ];
+  return all.filter(({ name, protocol }) => protocol === 'chat' || !Object.hasOwn(settings.servers, name));
 }
 
 /** OLLAMA_HOST is often a bare host, a `:port`, or the 0.0.0.0 that the server listens on. */
@@ -57,7 +69,9 @@ export function flawIn({
   key,
   keySource,
   keyVariable,
+  clashes,
 }: Pick<Connection, 'name' | 'url'> & Partial<Connection>): string | undefined {
+  if (clashes) return clashOf(name);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     return `The address of ${name} is not a URL that starts with http:// or https://.`;
   const { username, password } = new URL(url);

@@ -1,7 +1,7 @@
 import { askProgram, findProgram } from '../../repo/programs.ts';
 import type { Environment } from '../../store/home.ts';
 import type { Settings } from '../../store/settings.ts';
-import type { Connection } from '../connections.ts';
+import { type Connection, clashOf } from '../connections.ts';
 import { cliEnvironment } from './cli-environment.ts';
 import { type CliName, knownClis, type SignIn } from './known-clis.ts';
 
@@ -23,6 +23,7 @@ export const locateCli = (name: CliName, env: Environment): string | undefined =
 /** Starts nothing unless the program is there. A plan comes before a key, unless the user has said otherwise. */
 export async function findCli(name: CliName, { env, childEnv, settings, connections }: Sources): Promise<CliStatus> {
   const { title, install, login, plan, keyOf } = knownClis[name];
+  if (Object.hasOwn(settings.servers, name)) return { name, detail: clashOf(name), advice: clashOf(name) };
   const program = locateCli(name, env);
   if (!program) {
     const advice = `${title} is not installed. Install it (${install}), then sign in with: ${login}`;

@@ -39,9 +39,9 @@ export function openMediaDesk({ directory, meter, home }: DeskSources) {
     const connection = connectionOf(name);
     const how = `Set ${connection.keyVariable}, or store one with \`weft providers key ${name}\`.`;
     const other = name === 'fal' ? withoutFal : '';
-    if (!connection.key) throw new NotConnected(`There is no key for ${name}. ${how}${other}`);
     const flaw = flawIn(connection);
     if (flaw) throw new NotConnected(flaw);
+    if (!connection.key) throw new NotConnected(`There is no key for ${name}. ${how}${other}`);
     const provider = providers.get(connection) ?? open(connection);
     providers.set(connection, provider);
     return provider;
