@@ -9,8 +9,8 @@ export type CliSession = { of: string; id: string };
 /** On a message that tells of a world: its passages by digest, with the text of those that the user wrote. */
 type WorldTold = { told: Record<string, string | null>; withdrawn: string[] };
 
-/** On the result of a run that the user gave replies to: its workflow, and the message without them. */
-type Replied = { workflow: string; text: string };
+/** On the result of a run that the user gave replies to: its workflow, the message without its `ask` steps, and the replies. */
+type Replied = { workflow: string; text: string; replies?: string[] };
 
 /** `directed`: the user refused it, and said what to do instead. `edit` is what came of a command's writing to `files`. */
 type Leave = { refused?: boolean; directed?: boolean; edit?: 'made' | 'denied'; files?: string[] };

@@ -1,10 +1,13 @@
-import { type Entry, narrate } from '../agent/history.ts';
+import { narrate } from '../agent/history.ts';
 import type { Prompts } from '../agent/prompts.ts';
 import type { Conversation } from '../engine/events.ts';
 import type { Receipt } from '../engine/receipt.ts';
+import type { Home } from '../store/home.ts';
 import { clip } from '../text/clip.ts';
 import { asText } from '../workflows/template.ts';
 import type { Attachments } from './attachments.ts';
+import { replyFilter } from './reply-filter.ts';
+import { historyOf, type Thread } from './thread.ts';
 
 const maxConversationLength = 24_000;
 const maxMessageLength = 12_000;
@@ -12,21 +15,25 @@ const maxImages = 4;
 
 /** The part of a thread that a run may need: the latest messages, with tool output cut short, and what is attached. */
 export function conversationFor(
-  history: readonly Entry[],
+  thread: Thread,
   attached: Attachments,
-  workflow?: string,
+  workflow: string,
+  home: Home,
 ): Conversation | undefined {
+  const withoutReplies = replyFilter(thread, home);
   const parts: string[] = [];
   const images = [...attached.images];
   let length = 0;
-  for (const entry of history.toReversed()) {
+  for (const entry of historyOf(thread).toReversed()) {
     // A run is given its worlds as they are now, and within their own budget.
     if (entry.role === 'user' && entry.world) continue;
     // A reply is for the run that asked. Even a result that was built on it would spare the next run from asking.
     const replied = entry.role === 'user' ? entry.replied : undefined;
     if (replied && replied.workflow === workflow) continue;
+    const hide = withoutReplies(entry);
+    const text = replied?.text ?? entry.text;
     const part = clip(
-      narrate(replied ? { ...entry, text: replied.text } : entry, (text) => clip(text, 600)),
+      narrate(entry.role === 'tool' ? entry : { ...entry, text: hide(text) }, (result) => clip(hide(result), 600)),
       maxMessageLength,
     );
     length += part.length;

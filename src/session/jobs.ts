@@ -51,7 +51,7 @@ export async function startWorkflow(services: JobServices, given: JobRequest, or
   if (!origin || request.conversation) return start(services, request, origin);
   await collectResults(services, origin.thread);
   const attached = attachmentsIn(origin.said.typed, request.workspace);
-  const conversation = conversationFor(historyOf(origin.thread), attached, request.workflow.name);
+  const conversation = conversationFor(origin.thread, attached, request.workflow.name, services.engine.home);
   const trail = trailOf(origin.thread, { role: 'user', ...attached });
   const apart = request.apart ?? (writesFiles(services.engine, request) && (await origin.offerWorktree?.()));
   return start(services, { ...request, conversation, attached, trail, apart }, origin);
@@ -124,10 +124,10 @@ async function start(
 }
 
 /** Resolves once the run has ended and, where it has a thread, its result is part of it. */
-export async function finished({ threads, prompts }: JobServices, run: OwnedRun): Promise<RunState> {
+export async function finished({ engine, threads, prompts }: JobServices, run: OwnedRun): Promise<RunState> {
   const state = await run.ended;
   const { workspace, thread } = state.header;
-  if (thread) await recordRun(threads.open(workspace, thread), state, prompts);
+  if (thread) await recordRun(threads.open(workspace, thread), state, prompts, engine.home);
   return state;
 }
 
@@ -154,6 +154,6 @@ async function collectResults({ engine, prompts }: JobServices, thread: Thread):
   thread.refresh();
   for (const id of unfinishedRuns(thread)) {
     const state = loadRun(engine.home, id);
-    if (state) await recordRun(thread, state, prompts);
+    if (state) await recordRun(thread, state, prompts, engine.home);
   }
 }

@@ -1,9 +1,11 @@
 import type { Entry } from '../agent/history.ts';
 import type { Prompts } from '../agent/prompts.ts';
 import { type Receipt, receiptOf, type StepReceipt } from '../engine/receipt.ts';
+import { repliesTo } from '../engine/replies.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { isSettled, resultStep } from '../engine/run-status.ts';
 import { isTurn } from '../engine/run-store.ts';
+import type { Home } from '../store/home.ts';
 import { clip } from '../text/clip.ts';
 import { asText } from '../workflows/template.ts';
 import type { FrozenWorld } from '../worlds/run-worlds.ts';
@@ -14,7 +16,7 @@ import { turnStep } from './turn.ts';
 const maxKeptOutput = 20_000;
 
 /** Adds a settled run's result to its thread, once, whichever process gets there first. */
-export async function recordRun(thread: Thread, state: RunState, prompts: Prompts): Promise<void> {
+export async function recordRun(thread: Thread, state: RunState, prompts: Prompts, home: Home): Promise<void> {
   if (!isSettled(state.status)) return;
   const run = state.header.id;
   await thread.append((): ThreadEventBody | undefined => {
@@ -31,7 +33,7 @@ export async function recordRun(thread: Thread, state: RunState, prompts: Prompt
         entries: [{ role: 'user', aside: true, text: prompts('run-elsewhere', values) }],
       };
     }
-    if (!isTurn(run)) return { type: 'ended', run, receipt, entries: [entryFor(state, prompts)] };
+    if (!isTurn(run)) return { type: 'ended', run, receipt, entries: [entryFor(state, prompts, home)] };
     const { transcript = [], compacted } = state.steps.get(turnStep)?.progress ?? {};
     const recorded = earlier.reduce((sum, { entries }) => sum + entries.length, 0);
     return {
@@ -44,14 +46,15 @@ export async function recordRun(thread: Thread, state: RunState, prompts: Prompt
   });
 }
 
-function entryFor(state: RunState, prompts: Prompts): Entry {
+function entryFor(state: RunState, prompts: Prompts, home: Home): Entry {
   const receipt = receiptOf(state);
   const tell = (steps: StepReceipt[]) => resultText({ ...receipt, steps }, diffsOf(state), prompts);
   const questions = state.header.workflow.steps.flatMap(({ id, kind }) => (kind === 'ask' ? id : []));
   const text = tell(receipt.steps);
-  if (!state.replied && questions.length === 0) return { role: 'user', aside: true, text };
+  const replies = state.replied || state.header.previous ? repliesTo(home, state.header.id) : [];
+  if (replies.length === 0 && questions.length === 0) return { role: 'user', aside: true, text };
   const others = tell(receipt.steps.filter(({ id }) => !questions.includes(id)));
-  return { role: 'user', aside: true, text, replied: { workflow: state.header.workflow.name, text: others } };
+  return { role: 'user', aside: true, text, replied: { workflow: state.header.workflow.name, text: others, replies } };
 }
 
 /** The worlds, other than the thread's, that the result may draw on. */

@@ -96,7 +96,9 @@ export function createRunBoard(services: JobServices, listener: BoardListener, p
     if (!isSettled(run.state.status) || source.owned) return;
     followed.delete(id);
     const { workspace, thread } = run.state.header;
-    const recorded = thread ? recordRun(threads.open(workspace, thread), run.state, prompts) : Promise.resolve();
+    const recorded = thread
+      ? recordRun(threads.open(workspace, thread), run.state, prompts, engine.home)
+      : Promise.resolve();
     recorded.catch(listener.failed).then(() => {
       if (run.owned) return;
       runs.delete(id);

@@ -28,6 +28,32 @@ const identifies = (word: string) => word.length >= 4 && /[\d@]/.test(word);
 const looksRandom = (word: string) => /(?=\w*\d)(?=\w*[a-z])[a-z\d]{24}/i.test(word.slice(0, 200));
 const lower = (text: string) => text.normalize('NFC').toLowerCase();
 
+/** Scripts that put no space between words. */
+const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
+const plainWord = /[\p{L}\p{M}\p{N}]+/gu;
+
+/**
+ * Takes out every telling word of the replies, since an agent may have passed one on in a sentence or a file name of
+ * its own. Words of the `open` text give nothing away.
+ */
+export function hidingReplies(replies: string[], open: string): (text: string) => string {
+  const openWords = wordsOf(open);
+  const spaced = (text: string) => text.replace(unspaced, ' ');
+  const said = replies.flatMap((reply) => spaced(reply).match(plainWord) ?? []).filter((word) => !isEveryday(word));
+  const telling = new Set([...wordsOf(said.join(' '))].filter((word) => !openWords.has(word)));
+  const runs = replies.flatMap((reply) => reply.match(unspaced) ?? []).filter((run) => !open.includes(run));
+  const tells = (word: string) => [...wordsOf(spaced(word))].some((each) => telling.has(each));
+  // After a backslash, the first letter may be that of an escape in JSON.
+  return (text) =>
+    runs
+      .reduce((rest, run) => rest.replaceAll(run, privateMark), text)
+      .replace(plainWord, (word, at, whole) =>
+        !whole.startsWith(privateMark, at - 1) && (tells(word) || (whole[at - 1] === '\\' && tells(word.slice(1))))
+          ? privateMark
+          : word,
+      );
+}
+
 /** Keeps a run's secrets and private replies out of what is sent to be distilled, and finds them in what comes back. */
 export function guardPrivacy({ replies, background, seen, open }: Confidences, redact: Redact) {
   const [openText, openWords] = [lower(open), wordsOf(open)];
@@ -47,7 +73,8 @@ export function guardPrivacy({ replies, background, seen, open }: Confidences, r
   // A conversation is full of words such as "python3", which a procedure may need.
   const known = background.flatMap(termsIn).filter((word) => /@|(\d\D*){4}/.test(word.slice(0, 200)));
   const marks = [...said, ...known].filter((word) => identifies(word) && !isOpen(word));
-  const [saidWords, markWords] = [new Set(said.map(lower)), new Set(marks.map(lower))];
+  const markWords = new Set(marks.map(lower));
+  const withoutReplies = hidingReplies(replies, open);
   const isSecret = (word: string) => looksRandom(word) || holdsKey(word, redact) || markWords.has(lower(word));
   const literally = (phrase: string) =>
     new RegExp(
@@ -57,13 +84,13 @@ export function guardPrivacy({ replies, background, seen, open }: Confidences, r
   const patterns = phrases.map(literally);
 
   return {
-    /** Every telling word of a reply goes, since an agent may have passed it on in words of its own. */
     scrub(text: string): string {
       const withoutKeys = redact(text).normalize('NFC').replace(privateKey, privateMark);
-      return patterns
+      const withoutSecrets = patterns
         .reduce((rest, pattern) => rest.replace(pattern, privateMark), withoutKeys)
         .replace(namedSecret, (whole, ...parts) => whole.replace(parts.slice(0, 3).join(''), privateMark))
-        .replace(term, (word) => (isSecret(word) || saidWords.has(lower(word)) ? privateMark : word));
+        .replace(term, (word) => (isSecret(word) ? privateMark : word));
+      return withoutReplies(withoutSecrets);
     },
 
     /** A single plain word of a reply is no leak, as the model that never saw it may well use it. */

@@ -100,6 +100,33 @@ test('a reply reaches no later run in its thread, and what was built on it does 
   expect(sent()).toContain('Acme');
 });
 
+test('a reply that an agent, the chat or a summary repeats reaches no other workflow', async () => {
+  const script = ({ prompt, results }) =>
+    prompt.includes('Bill.') && results.length === 0
+      ? calling('ask_user', { question: 'Which client?' })
+      : 'Invoice 7 for ZOE’s firm, Müller & Co, is in muller_q3.md. It covers the roofing. 山田様へ';
+  const { weft, define, sent, inThread } = await setUpWorlds({ script });
+  define('bill', { steps: [{ id: 'do', prompt: 'Bill.' }] });
+  define('other', { steps: [{ id: 'do', prompt: 'Go on.' }] });
+  const [first, second] = [inThread(), inThread()];
+  const { id } = await first.slash('run', ['bill', 'the roofing']);
+  await weft('answer', [id, 'Zoë Müller, 山田, for roofing']);
+  async function expectHidden({ slash }) {
+    sent();
+    await slash('run', ['other']);
+    const text = sent();
+    expect(text).toMatch(/Invoice 7 for \[private\].*covers the roofing/);
+    expect(text).not.toMatch(/zo[eë]|m[uü]ller|山田/i);
+  }
+  await expectHidden(first);
+  await first.say('Whom did I bill?');
+  await expectHidden(first);
+  await first.slash('compact');
+  await expectHidden(first);
+  expect((await second.slash('again', [id])).step('do').status).toBe('reused');
+  await expectHidden(second);
+});
+
 test("a schedule's next run asks again, and has its world but not the last reply", async () => {
   const steps = [
     { id: 'q', ask: 'Which client?' },
