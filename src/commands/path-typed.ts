@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
 import type { App } from '../app/app.ts';
-import { userHomeOf } from '../tools/sandbox/layout.ts';
+import { expandHome, userHomeOf } from '../store/home.ts';
 
 /** In the chat there is no shell to expand `~`. */
 export const pathTyped = (typed: string, { workspace, env }: App): string =>
-  resolve(
-    workspace,
-    typed.replace(/^~(?=\/|$)/, () => userHomeOf(env)),
-  );
+  resolve(workspace, expandHome(typed, userHomeOf(env)));

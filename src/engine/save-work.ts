@@ -1,13 +1,13 @@
 import { lstatSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { ifPresent } from '../store/files.ts';
+import { userHomeOf } from '../store/home.ts';
 import { heldDocuments, keepWork } from '../store/vault.ts';
 import { count, few } from '../text/amounts.ts';
 import { headline } from '../text/clip.ts';
 import { messageOf } from '../text/user-error.ts';
 import { readableBy } from '../tools/readable.ts';
 import { compileRules } from '../tools/rules.ts';
-import { userHomeOf } from '../tools/sandbox/layout.ts';
 import { asText } from '../workflows/template.ts';
 import type { RunStatus } from './events.ts';
 import type { LiveRun } from './live-run.ts';

@@ -1,8 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { realPath, shownPath } from '../repo/paths.ts';
-import type { Environment } from '../store/home.ts';
+import { type Environment, expandHome, startsAtHome, userHomeOf } from '../store/home.ts';
 import { type Actor, act } from '../tools/act.ts';
-import { userHomeOf } from '../tools/sandbox/layout.ts';
 import { ingest } from './ffmpeg/ingest.ts';
 import type { MediaFile } from './media-file.ts';
 import type { Settings } from './settings.ts';
@@ -10,7 +9,7 @@ import type { Made, Workshop } from './store.ts';
 
 /** Where a path that the user wrote leads. No shell has seen its `~`. */
 export const fileAt = (path: string, workspace: string, env: Environment): string =>
-  realPath(workspace, path.startsWith('~/') ? join(userHomeOf(env), path.slice(2)) : path);
+  realPath(workspace, expandHome(path, userHomeOf(env)));
 
 /** Where it is not marked, the step's id or the file's name may say what audio is. */
 export function roleOf(id: string, { as, file = '' }: Settings): MediaFile['role'] {
@@ -25,7 +24,7 @@ export async function importFile(id: string, settings: Settings, actor: Actor, w
   const name = shownPath(workspace, path);
   const perform = () => {
     // The name is looked at again, and not its target, since a link may come to lead elsewhere.
-    const watched = settings.file?.startsWith('~/') ? name : (settings.file ?? name);
+    const watched = startsAtHome(settings.file ?? '') ? name : (settings.file ?? name);
     actor.touched({ observed: { of: 'file', path: watched, fingerprint: snapshots.fingerprint(path) } });
     return ingest(path, name, workshop);
   };

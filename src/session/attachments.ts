@@ -4,6 +4,7 @@ import { extname, resolve } from 'node:path';
 import type { Entry } from '../agent/history.ts';
 import type { Image } from '../gateway/protocol.ts';
 import { ifPresent, listFolder } from '../store/files.ts';
+import { expandHome } from '../store/home.ts';
 import { attached } from '../text/attached.ts';
 import { clip } from '../text/clip.ts';
 import { UserError } from '../text/user-error.ts';
@@ -31,7 +32,7 @@ export const mentionsIn = (typed: string): string[][] =>
 /** The first of the names that exists. */
 export function findMention(names: string[], workspace: string) {
   for (const name of names) {
-    const file = resolve(workspace, name.replace(/^~(?=\/)/, homedir()));
+    const file = resolve(workspace, expandHome(name, homedir()));
     const stats = name ? ifPresent(() => statSync(file)) : undefined;
     if (stats) return { name, file, stats };
   }

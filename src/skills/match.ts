@@ -1,13 +1,5 @@
+import { stem } from '../text/stem.ts';
 import type { SkillHead } from './skill-file.ts';
-
-const stem = (word: string) =>
-  word.length < 4
-    ? word
-    : word
-        .replace(/ies$/, 'y')
-        .replace(/(?<![su])s$/, '')
-        .replace(/(?<=...)(ing|ed|e)$/, '')
-        .replace(/(?<=..)(.)\1$/, '$1');
 
 const plain = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 const split = (text: string) => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];

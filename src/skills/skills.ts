@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { openFileCache } from '../store/file-cache.ts';
 import { listFolder } from '../store/files.ts';
-import { dataPath, type Environment, type Home } from '../store/home.ts';
+import { dataPath, type Environment, type Home, userHomeOf } from '../store/home.ts';
 import type { Trust } from '../store/trust.ts';
 import { suggest } from '../text/nearest.ts';
 import { messageOf, UserError } from '../text/user-error.ts';
-import { userHomeOf } from '../tools/sandbox/layout.ts';
 import { readSkill, type Setting, type SkillHead } from './skill-file.ts';
 
 export type Place = { origin: 'project' | 'weft' | 'user'; file: string };

@@ -1,7 +1,8 @@
+import { userHomeOf } from '../store/home.ts';
 import type { Reach } from '../store/rules.ts';
 import { type Command, type CommandResult, runCommand } from './command.ts';
 import { whyProtected } from './gate.ts';
-import { isPrivate, type Layout, userHomeOf } from './sandbox/layout.ts';
+import { isPrivate, type Layout } from './sandbox/layout.ts';
 import { onlyReads } from './shell-syntax/findings.ts';
 import { readLine } from './shell-syntax/read-line.ts';
 import type { CommandAccess, ToolContext } from './tool.ts';

@@ -1,6 +1,7 @@
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, normalize } from 'node:path';
 import { domainToASCII } from 'node:url';
 import { contains, realPath } from '../repo/paths.ts';
+import { expandHome, startsAtHome } from '../store/home.ts';
 import type { RuleKind, Rules } from '../store/rules.ts';
 
 /** A rule made ready to match. `root` is the one file or folder that a path rule stands for, where it is that simple. */
@@ -73,7 +74,7 @@ function pathMatcher(pattern: string, workspace: string, userHome: () => string)
     const name = globExpression(pattern, true);
     return { matches: (path) => contains(workspace, path) && name.test(path.slice(workspace.length)) };
   }
-  const whole = /^~(\/|$)/.test(pattern) ? join(userHome(), pattern.slice(1)) : pattern;
+  const whole = startsAtHome(pattern) ? normalize(expandHome(pattern, userHome())) : pattern;
   const [, start = '', rest = ''] = /^((?:[^*?/]*(?:\/|$))*)(.*)$/s.exec(whole) ?? [];
   const root = realPath(isAbsolute(start) ? '/' : workspace, start);
   if (rest === '' || rest === '**') return { root, matches: (path) => contains(root, path) };

@@ -1,6 +1,7 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import type { Prompts } from '../agent/prompts.ts';
 import { folded } from '../text/folded.ts';
+import { withoutPlural } from '../text/stem.ts';
 
 /** What the user asked for counts for more than the standing instructions around it. */
 export type Topic = { request: string; background?: string };
@@ -16,7 +17,7 @@ function wordsOf(text: string): string[] {
     folded(text)
       .replace(/[\u3040-\u30ff\u3400-\u9fff]/g, ' $& ')
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return words.map((word) => (word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word));
+  return words.map(withoutPlural);
 }
 
 /** FNV-1a. As numbers, a world's words take little room and are quick to go through. */

@@ -5,14 +5,13 @@ import { contains, realPath } from '../repo/paths.ts';
 import { listFiles } from '../repo/ripgrep.ts';
 import { ifPresent, readPlainText } from '../store/files.ts';
 import type { LayeredSettings } from '../store/folder-settings.ts';
-import type { Environment, Home } from '../store/home.ts';
+import { type Environment, type Home, userHomeOf } from '../store/home.ts';
 import { digestBytes } from '../text/digest.ts';
 import { holdsKey } from '../text/key-forms.ts';
 import type { Redact } from '../text/redact.ts';
 import { codeOf, UserError } from '../text/user-error.ts';
 import { readableBy } from '../tools/readable.ts';
 import { compileRules } from '../tools/rules.ts';
-import { userHomeOf } from '../tools/sandbox/layout.ts';
 import { secretsAtHome } from '../tools/secrets.ts';
 
 export type WorldServices = { home: Home; settings: LayeredSettings; redact: Redact; childEnv(): Environment };

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { parseArguments } from '../../gateway/protocol.ts';
 import { sourceText } from '../../repo/source-text.ts';
-import type { Environment } from '../../store/home.ts';
-import { userHomeOf } from '../../tools/sandbox/layout.ts';
+import { type Environment, userHomeOf } from '../../store/home.ts';
 import type { CliTurn } from './driver.ts';
 
 /** The MCP server as which Weft lends its tools. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { userHomeOf } from '../../tools/sandbox/layout.ts';
+import { userHomeOf } from '../../store/home.ts';
 import { codexSettings, tokenVariable } from './codex-config.ts';
 import { converse, type Line, promptArgument } from './converse.ts';
 import type { Driver } from './driver.ts';

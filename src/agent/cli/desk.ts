@@ -1,6 +1,7 @@
 import type { Usage } from '../../budget/prices.ts';
 import type { ToolCall } from '../../gateway/protocol.ts';
 import { contains, shownPath } from '../../repo/paths.ts';
+import { userHomeOf } from '../../store/home.ts';
 import { newId } from '../../store/ids.ts';
 import { addressesIn } from '../../text/addresses.ts';
 import { clip } from '../../text/clip.ts';
@@ -9,7 +10,6 @@ import { type Actor, act } from '../../tools/act.ts';
 import { filesWrittenBy, toolContext } from '../../tools/call-tool.ts';
 import { Refused } from '../../tools/refused.ts';
 import { compileRules, foldersInSight, type Rule } from '../../tools/rules.ts';
-import { userHomeOf } from '../../tools/sandbox/layout.ts';
 import { readLine } from '../../tools/shell-syntax/read-line.ts';
 import { type Action, maxResultLength, type Tool, type ToolResult } from '../../tools/tool.ts';
 import { Declined } from '../../tools/wait.ts';

@@ -1,3 +1,4 @@
+import { stem } from '../../text/stem.ts';
 import type { Focus } from './rank.ts';
 
 /** Words that any request may hold, and that would pull in half of any project. */
@@ -21,9 +22,15 @@ export function focusOn(request: string, paths: string[]): Required<Focus> {
     const isFolder = paths.some((path) => path.startsWith(`${word}/`));
     const named = isFolder ? [word] : isPathLike ? paths.filter((path) => `/${path}`.endsWith(`/${word}`)) : [];
     for (const path of named) files.add(path);
-    if (named.length === 0 && word.length > 2) words.add(word.replace(/(?<=\w{4})(ing|ed|es|s)$/, ''));
+    if (named.length === 0 && word.length > 2) words.add(startOf(word));
   }
   return { files: [...files], words: [...words].slice(0, 30) };
+}
+
+/** What every form of the word starts with. It is looked for inside names, where under four letters would match too much. */
+function startOf(word: string): string {
+  const { length } = stem(word.toLowerCase()).replace(/y$/, '');
+  return length < 4 ? word : word.slice(0, length);
 }
 
 export const liesIn = (places: string[], path: string): boolean =>

@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
-import { homedir, userInfo } from 'node:os';
+import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { findProgram } from '../../repo/programs.ts';
 import { makePrivateFolder } from '../../store/files.ts';
-import type { Environment, Home } from '../../store/home.ts';
+import { type Environment, type Home, userHomeOf } from '../../store/home.ts';
 import { replaceFile } from '../../store/replace-file.ts';
 import { headline } from '../../text/clip.ts';
 import { digest } from '../../text/digest.ts';
@@ -41,7 +41,7 @@ function siteOf(home: Home, env: Environment) {
     // Each home has its own, so that one does not replace another's.
     id: `weft-${digest(home.data).slice(0, 8)}`,
     script: scriptFile(home),
-    userHome: env.HOME ?? homedir(),
+    userHome: userHomeOf(env),
     env,
     has: (program: string) => findProgram(program, env.PATH) !== undefined,
     attempt,

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Environment } from '../../store/home.ts';
-import { userHomeOf } from './layout.ts';
+import { type Environment, userHomeOf } from '../../store/home.ts';
 
 /**
  * `variable` moves the folder. Where `parts` are named, the rest of it holds programs or configuration. One that is

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { contains, realPath } from '../../repo/paths.ts';
-import type { Environment } from '../../store/home.ts';
+import { type Environment, userHomeOf } from '../../store/home.ts';
 import type { Policy } from '../gate.ts';
 import { secretFolders, secretNames, secretsAtHome } from '../secrets.ts';
 
@@ -30,8 +29,6 @@ export type Confinement = {
 const replaced = process.platform === 'linux' ? ['/tmp', '/var/tmp', '/run'] : [];
 
 export const protectedNames = ['.git', '.weft', '.mcp.json'];
-
-export const userHomeOf = (env: Environment): string => env.HOME ?? homedir();
 
 /** The folders just below a replaced one that hold the workspace, the home folder or programs. */
 function keptFolders(workspace: string, env: Environment): string[] {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Node } from 'web-tree-sitter';
+import { expandHome, startsAtHome } from '../../store/home.ts';
 import { attempt } from '../../text/attempt.ts';
 
 /** One argument. It has a `value` where that can be told without running anything. */
@@ -40,7 +41,7 @@ export function wordsOf(node: Node, scope: WordScope): Word[] {
   let value = pieces.map(({ text }) => text).join('');
   let bare = pieces.map(({ text, quoted }) => (quoted ? '_'.repeat(text.length) : text)).join('');
   const home = scope.variables.get('HOME');
-  if (home && /^~(\/|$)/.test(source)) [value, bare] = [home + value.slice(1), '_'.repeat(home.length) + bare.slice(1)];
+  if (home && startsAtHome(source)) [value, bare] = [expandHome(value, home), '_'.repeat(home.length) + bare.slice(1)];
   if (/(^|[=:])~|\[.*]|(\*[^/]*){5}/s.test(bare) || (bare.includes('{') && /,|\.\./.test(bare))) return [{ source }];
   if (!/[*?]/.test(bare)) return [{ source, value }];
   const matches = [...new Set(scope.folders().flatMap((folder) => expand(value, bare, folder)))];
