@@ -2,7 +2,7 @@ import { cargo } from './runners/cargo.ts';
 import { go } from './runners/go.ts';
 import { javascriptReaders } from './runners/javascript.ts';
 import { managedReaders } from './runners/managed.ts';
-import { nativeReaders } from './runners/native.ts';
+import { automake, nativeReaders } from './runners/native.ts';
 import { pythonReaders } from './runners/python.ts';
 import type { Counts, Reader } from './runners/reader.ts';
 import { scriptedReaders } from './runners/scripted.ts';
@@ -10,7 +10,7 @@ import { scriptedReaders } from './runners/scripted.ts';
 /** What a test runner's output says. The counts are missing where the runner is not one that Weft can read. */
 export type TestReport = { failures: string[]; counts?: Counts };
 
-const readers = [...javascriptReaders, ...pythonReaders, cargo, go, ...scriptedReaders, ...managedReaders];
+const readers = [...javascriptReaders, ...pythonReaders, cargo, go, ...scriptedReaders, ...managedReaders, automake];
 
 /** One command may start several runners, so every reader's findings are added up. */
 export function readTestReport(

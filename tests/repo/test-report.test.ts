@@ -169,3 +169,16 @@ test("Gradle's counts come from the reports of the tasks that ran", () => {
   );
   expect(report).toEqual({ failures: [], counts: { passed: 2, failed: 0, skipped: 1 } });
 });
+
+test("Automake's summaries are added up, and a log that is printed too is not counted again", () => {
+  const figures = (pass, fail) =>
+    `# TOTAL: ${pass + fail + 1}\n# PASS:  ${pass}\n# SKIP:  1\n# XFAIL: 0\n# FAIL:  ${fail}\n# XPASS: 0\n# ERROR: 0\n`;
+  const summary = (pass, fail) => `=====\nTestsuite summary for a 1\n=====\n${figures(pass, fail)}=====\n`;
+  const log = `=====\n   a 1: t/test-suite.log\n=====\n\n${figures(0, 1)}\nFAIL: beta\n==========\n\nFAIL beta.sh (exit status: 1)\n`;
+  expect(readTestReport(`PASS: alpha\n${summary(1, 0)}FAIL: beta.sh\n${log}${summary(0, 1)}`, () => undefined)).toEqual(
+    {
+      failures: ['beta.sh'],
+      counts: { passed: 1, failed: 1, skipped: 2 },
+    },
+  );
+});

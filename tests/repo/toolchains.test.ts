@@ -21,6 +21,10 @@ const python = { 'pyproject.toml': '', 'tests/test_a.py': '' };
 const tooling = { 'package.json': { scripts: { build: 'docs', test: 'prettier --check .' } } };
 const tested = { scripts: { test: 'jest' } };
 const cmake = 'cmake -S . -B build && cmake --build build';
+const configure = '(test -f Makefile || ./configure) && make';
+const fromCheckout = `(test -f configure || autoreconf -i) && ${configure}`;
+const untested = { 'configure.ac': '\ufeffAC_INIT([a], [1])\r\n', 'Makefile.am': 'SUBDIRS = t\r\n' };
+const autotools = { ...untested, 't/Makefile.am': 'if A\r\n  TESTS += a\r\nendif\r\n' };
 const go = (cwd) => [`go build -o /dev/null ./... (in ${cwd})`, `go test -v ./... (in ${cwd})`];
 
 test.each([
@@ -64,6 +68,28 @@ test.each([
     'Meson',
     { 'meson.build': "project('a')", 'build/meson-private/a': '' },
     ['meson setup build && meson compile -C build'],
+  ],
+  ['Autotools', autotools, [fromCheckout, `${fromCheckout} check`]],
+  ['an Autotools release', { ...autotools, configure: '' }, [configure, `${configure} check`]],
+  [
+    'Autotools with a script of its own, and no tests',
+    { ...untested, 'autogen.sh': '' },
+    [`(test -f configure || ./autogen.sh) && ${configure}`],
+  ],
+  [
+    'Autotools, configured, with no tests',
+    { ...untested, configure: '', 'autom4te.cache/a': '', 'config.status': '', Makefile: 'all: a\ncheck: check-am\n' },
+    [fromCheckout],
+  ],
+  [
+    'Autotools, configured in a build folder',
+    { ...untested, configure: '', 'my build/config.status': '' },
+    ["mkdir -p 'my build' && cd 'my build' && (test -f Makefile || ../configure) && make"],
+  ],
+  [
+    'Autoconf alone',
+    { 'configure.in': 'AC_INIT(a.c)', configure: '', 'Makefile.in': 'all: a\ntest:\n\t./a\n' },
+    [configure, `${configure} && make test`],
   ],
   ['Make', { Makefile: 'CC := cc\r\na: a.o\r\ncheck: a\r\n\t./a\r\n' }, ['make', 'make check']],
   ['a Makefile that deploys and only says it tests', { Makefile: 'deploy:\n\tscp a b:\ntest:\n\t@echo none\n' }, []],

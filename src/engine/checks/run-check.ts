@@ -26,6 +26,7 @@ const missingTools = [
   /^error: (?:no such command: `clippy`|'cargo-clippy' is not installed|rustup could not choose a version).*/m,
   /^(?:\/\S+\/)?(?:ba)?sh: (?:line )?\d+: [^\s/]+: (?:command )?not found$|^g?make(?:\[\d+\])?: [^\s/]+: No such file or directory$/m,
   /No CMAKE_\w+_COMPILER could be found|CMake was unable to find a build program|Unknown compiler\(s\)|Could not detect Ninja/,
+  /no acceptable C compiler found|Can't exec "(?:aclocal|autopoint|g?libtoolize)"|'(?:aclocal|automake|autoconf)[\w.-]*' is missing on your system/,
   /JAVA_HOME (?:is not set|environment variable is not defined correctly)|A compatible \.NET SDK was not found|You must install or update \.NET|error NETSDK1045.*/,
   /Could not find .+ in (?:locally installed gems|any of the (?:gem )?sources)|^bundler: command not found.*/m,
 ];

@@ -23,3 +23,13 @@ const meson: Reader = (output) => {
 
 /** These start other programs and print what those said, which must not be counted again. */
 export const nativeReaders = [ctest, meson];
+
+/** Each folder with tests prints a summary. A log that is printed beside it has the same figures under another title. */
+export const automake: Reader = (output) => {
+  const summaries = all(output, /^Testsuite summary.*\n=+\n((?:# \w+: +\d+\n)+)/gm).join('\n');
+  if (!summaries) return undefined;
+  const amount = (names: string) => sum(summaries, new RegExp(`^# (?:${names}): +(\\d+)$`, 'gm'));
+  const failures = all(output, /^(?:FAIL|XPASS|ERROR): (.+)$(?!\n=+\n\n)/gm);
+  const failed = amount('FAIL|XPASS|ERROR');
+  return reading(failed > 0 ? failures : [], amount('PASS'), failed, amount('SKIP|XFAIL'));
+};

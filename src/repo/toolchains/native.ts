@@ -1,3 +1,4 @@
+import { autotools } from './autotools.ts';
 import type { Project } from './project.ts';
 import type { Found, Toolchain } from './toolchain.ts';
 
@@ -6,7 +7,7 @@ export const native: Toolchain = (project, others) => {
   const lacks = (kind: 'build' | 'test' | 'lint') => !others.some((other) => other[kind]);
   const generated = cmake(project) ?? meson(project);
   if (generated?.test) return generated;
-  const made = make(project);
+  const made = autotools(project, (text) => targetIn(makeRules(text), testTargets)) ?? make(project);
   if (!generated && !made) return undefined;
   const test = lacks('test') ? made?.test : undefined;
   return {
@@ -54,12 +55,17 @@ export function makeRules(makefile: string): MakeRule[] {
   }));
 }
 
+const testTargets = ['test', 'check', 'tests'];
+const acts = ({ body }: MakeRule) => body.split(/[\n;]/).some((line) => !/^\s*@?(echo\b|true|exit|:|$)/.test(line));
+/** The first of these targets that does something. */
+const targetIn = (rules: MakeRule[], names: string[]) =>
+  names.find((name) => rules.some((rule) => rule.targets.includes(name) && acts(rule)));
+
 function make({ text }: Project): Found | undefined {
   const rules = makeRules(text('GNUmakefile') || text('makefile') || text('Makefile'));
   if (rules.length === 0) return undefined;
-  const acts = ({ body }: MakeRule) => body.split(/[\n;]/).some((line) => !/^\s*@?(echo\b|true|exit|:|$)/.test(line));
   const target = (...names: string[]) => {
-    const name = names.find((each) => rules.some((rule) => rule.targets.includes(each) && acts(rule)));
+    const name = targetIn(rules, names);
     return name ? { command: `make ${name}` } : undefined;
   };
   const first = rules.find(({ targets: [name = ''] }) => !/^\.|%/.test(name));
@@ -69,7 +75,7 @@ function make({ text }: Project): Found | undefined {
   const isDefault = builds && !checksOnly && !/^\.DEFAULT_GOAL/m.test(text('Makefile'));
   return {
     build: isDefault ? { command: 'make' } : target('build', 'all'),
-    test: target('test', 'check', 'tests'),
+    test: target(...testTargets),
     lint: target('lint'),
   };
 }

@@ -57,7 +57,7 @@ const configurations: Configuration[] = [
   { files: /^package\.json$/, part: keys(({ scripts }) => testScripts(scripts)), grows: true },
   { files: /^deno\.jsonc?$/, part: keys(({ test, exclude, tasks }) => [test, exclude, tasks?.test]) },
   {
-    files: /^(GNUm|[Mm])akefile$|\.mk$/,
+    files: /^(GNUm|[Mm])akefile$|\.(mk|am)$/,
     part: (text) =>
       [
         ...makeRules(text).flatMap(({ targets, body }) => (/test|check/.test(targets.join()) ? body : [])),
