@@ -3,6 +3,7 @@ import type { RunOptions } from '../engine/events.ts';
 import type { OwnedRun } from '../engine/own-run.ts';
 import type { RunState } from '../engine/run-state.ts';
 import type { Origin } from '../session/jobs.ts';
+import { inChat } from '../text/hints.ts';
 import type { InputForm } from './input-form.ts';
 
 export type Option = { name: string; value?: string; summary: string; repeats?: boolean };
@@ -71,6 +72,9 @@ export const report = (text: string, json: unknown): Outcome => ({ type: 'report
 
 /** What a command begins with where the user is, for a hint at what to type next. */
 export const prefixIn = ({ chat }: { chat?: unknown }): string => (chat ? '/' : 'weft ');
+
+/** A report may hold the user's own text, so a hint from further down is worded before it goes into one. */
+export const wordedIn = ({ chat }: { chat?: unknown }, text: string): string => (chat ? inChat(text) : text);
 
 /** Rows with their columns lined up. */
 export function table(rows: string[][]): string {

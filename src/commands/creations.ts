@@ -9,7 +9,7 @@ import { optionsFor } from '../session/jobs.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Definition } from '../workflows/catalog.ts';
 import { keptInputs, missingInputs, refuseUnknownInput } from '../workflows/inputs.ts';
-import { type CommandContext, type CommandInput, type Outcome, prefixIn, report, table } from './command.ts';
+import { type CommandContext, type CommandInput, type Outcome, prefixIn, report, table, wordedIn } from './command.ts';
 import { readInputs } from './run-options.ts';
 
 const maxRunsSearched = 200;
@@ -52,7 +52,9 @@ export async function showForecast({ args: [name = '', job], options }: CommandI
     [workflow.title ?? workflow.name, workflow.description],
     [...priceLines(outlook.steps), totalOf(outlook)],
     wanted.length > 0 ? ['Inputs', table(takes)] : [],
-    outlook.missing.length > 0 ? ['It cannot run yet.', ...outlook.missing] : [],
+    outlook.missing.length > 0
+      ? ['It cannot run yet.', ...outlook.missing.map((line) => wordedIn({ chat }, line))]
+      : [],
     [`To run it: ${[start, ...wanted].join(' ')}${Object.keys(given).length > 0 ? ', with these inputs' : ''}`],
   ];
   const text = blocks.map((lines) => lines.filter(Boolean).join('\n')).filter(Boolean);

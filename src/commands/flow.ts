@@ -1,7 +1,7 @@
 import type { App } from '../app/app.ts';
 import type { Lack } from '../app/library/readiness.ts';
 import { pipelineOf } from '../workflows/pipeline.ts';
-import { type Command, prefixIn, report } from './command.ts';
+import { type Command, prefixIn, report, wordedIn } from './command.ts';
 import { run } from './start.ts';
 import { withVerbs } from './workflow-verbs.ts';
 
@@ -56,7 +56,13 @@ export const flow: Command = {
         return lines.filter(Boolean).join('\n  ');
       });
       const fork = `Or fork a flow onto the models that you have: ${prefixIn({ chat })}flow fork NAME --my-models`;
-      return report([...blocks, ...(advice.length > 0 ? [[...advice, fork].join('\n')] : [])].join('\n\n'), flows);
+      return report(
+        [
+          ...blocks,
+          ...(advice.length > 0 ? [[...advice.map((line) => wordedIn({ chat }, line)), fork].join('\n')] : []),
+        ].join('\n\n'),
+        flows,
+      );
     },
 
     start: run.run,

@@ -8,7 +8,15 @@ import { providerStatuses } from '../gateway/provider-statuses.ts';
 import { noSearch, searchAdvice, searchProviders } from '../gateway/search/search-service.ts';
 import { messageOf, UserError } from '../text/user-error.ts';
 import { findNamed } from './choices.ts';
-import { type Command, type CommandContext, type CommandInput, type Outcome, report, table } from './command.ts';
+import {
+  type Command,
+  type CommandContext,
+  type CommandInput,
+  type Outcome,
+  report,
+  table,
+  wordedIn,
+} from './command.ts';
 import { readCount, readModel, readUsd } from './run-options.ts';
 import { findVerb, offered, readVerb } from './verbs.ts';
 
@@ -20,7 +28,10 @@ function connectionNamed(name: string | undefined, app: App): Connection {
   return findNamed('provider', app.gateway.directory.accounts(), name);
 }
 
-async function storeKey([, name, extra]: CommandInput['args'], { app, readSecret }: CommandContext): Promise<Outcome> {
+async function storeKey(
+  [, name, extra]: CommandInput['args'],
+  { app, chat, readSecret }: CommandContext,
+): Promise<Outcome> {
   if (extra)
     throw new UserError(
       'A key given as an argument stays in your history. Leave it out: it is asked for, or read from a pipe.',
@@ -36,7 +47,7 @@ async function storeKey([, name, extra]: CommandInput['args'], { app, readSecret
     (error) => {
       if (classify(error.cause).fault === 'key')
         throw new UserError(`${connection.name} did not accept that key, so it was not stored.`);
-      return ` It could not be tried: ${messageOf(error)}`;
+      return ` It could not be tried: ${wordedIn({ chat }, messageOf(error))}`;
     },
   );
   await app.keys.update(({ keys }) => {
@@ -102,7 +113,7 @@ async function setPrice([, model = '', input = '', output = '']: CommandInput['a
   });
 }
 
-async function chooseSearch(choice: string | undefined, app: App): Promise<Outcome> {
+async function chooseSearch(choice: string | undefined, { app, chat }: CommandContext): Promise<Outcome> {
   const words = [...searchProviders, 'none', 'auto'];
   if (choice && !words.includes(choice) && flawIn({ name: 'SearXNG', url: choice }))
     throw new UserError(`Give the http(s) address of your SearXNG, with no password, or one of: ${words.join(', ')}.`);
@@ -112,10 +123,10 @@ async function chooseSearch(choice: string | undefined, app: App): Promise<Outco
     );
   const service = app.gateway.directory.searchService();
   const text = service ? `Web search goes through ${service.name} at ${service.url}.` : `${noSearch} ${searchAdvice}`;
-  return report(text, { search: service?.name ?? null });
+  return report(wordedIn({ chat }, text), { search: service?.name ?? null });
 }
 
-async function choosePayer([, name, payer]: CommandInput['args'], app: App): Promise<Outcome> {
+async function choosePayer([, name, payer]: CommandInput['args'], { app, chat }: CommandContext): Promise<Outcome> {
   if (!isCli(name) || !knownClis[name].keyOf || (payer !== 'plan' && payer !== 'key' && payer !== 'auto'))
     throw new UserError('Give claude-code or codex, then plan, key or auto, as in: providers pay codex plan');
   await app.settings.update(({ cliPayers }) => {
@@ -124,10 +135,13 @@ async function choosePayer([, name, payer]: CommandInput['args'], app: App): Pro
   });
   app.gateway.directory.forget();
   const cli = await app.gateway.directory.cli(name);
-  return report(isReady(cli) ? `${knownClis[name].title} now runs on ${cli.account}.` : `Saved. ${cli.advice}`, {
-    name,
-    payer,
-  });
+  return report(
+    isReady(cli) ? `${knownClis[name].title} now runs on ${cli.account}.` : wordedIn({ chat }, `Saved. ${cli.advice}`),
+    {
+      name,
+      payer,
+    },
+  );
 }
 
 const verbs = {
@@ -165,8 +179,8 @@ export const providers: Command = {
       if (verb === 'key') return await storeKey(input.args, context);
       if (verb === 'add') return await addServer(input, app);
       if (verb === 'remove') return await remove(name, app);
-      if (verb === 'pay') return await choosePayer(input.args, app);
-      if (verb === 'search') return await chooseSearch(name, app);
+      if (verb === 'pay') return await choosePayer(input.args, context);
+      if (verb === 'search') return await chooseSearch(name, context);
       if (verb === 'price') return await setPrice(input.args, app);
     } finally {
       app.gateway.directory.forget();
@@ -174,7 +188,13 @@ export const providers: Command = {
 
     const statuses = await providerStatuses(app.gateway.directory);
     return report(
-      table(statuses.map((status) => [status.name, status.connected ? 'connected' : 'not connected', status.detail])),
+      table(
+        statuses.map((status) => [
+          status.name,
+          status.connected ? 'connected' : 'not connected',
+          wordedIn(context, status.detail),
+        ]),
+      ),
       statuses,
     );
   },

@@ -7,8 +7,8 @@ export function explain(connection: Connection, error: ProviderError, id?: strin
   const { name, key, keyVariable, keySource, url } = connection;
   const cause = clip(key ? error.message.replaceAll(key, '[key]') : error.message, 400).replaceAll('\n', ' ');
   if (error.fault === 'key') {
-    if (!key) return `${name} needs an API key (HTTP 401). Store one with /providers key ${name}`;
-    return `${name} did not accept the API key (HTTP 401). ${keySource === 'environment' ? `Check ${keyVariable}.` : 'Enter it again with /providers.'}`;
+    if (!key) return `${name} needs an API key (HTTP 401). Store one with: weft providers key ${name}`;
+    return `${name} did not accept the API key (HTTP 401). ${keySource === 'environment' ? `Check ${keyVariable}.` : `Enter it again with: weft providers key ${name}`}`;
   }
   if (error.fault === 'missing' && name === 'ollama' && id)
     return `Ollama does not have the model ${id}. Get it with: ollama pull ${id}`;

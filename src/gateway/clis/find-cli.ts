@@ -39,7 +39,7 @@ export async function findCli(name: CliName, { env, childEnv, settings, connecti
     const account = connection.keySource === 'stored' ? `your stored ${keyOf} key` : `your ${connection.keyVariable}`;
     return { name, program, billing: 'key', account };
   }
-  const useKey = connection && `set ${connection.keyVariable} or store it with /providers key ${keyOf}`;
+  const useKey = connection && `set ${connection.keyVariable} or store it with: weft providers key ${keyOf}`;
   if (!signIn) return { name, detail: 'no key', advice: `${title} is set to run on an API key: ${useKey}` };
   if (signIn === 'unknown') {
     const advice = `${title} (${program}) did not say whether it is signed in. Update it (${install}), or if you know that it is on a plan: weft providers pay ${name} plan`;

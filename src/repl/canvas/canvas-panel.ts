@@ -2,7 +2,7 @@ import { isSettled } from '../../engine/run-status.ts';
 import { fileAt } from '../../media/import.ts';
 import { mediaOf } from '../../media/media-file.ts';
 import type { OpenRun } from '../../session/run-board.ts';
-import { describeFault } from '../../text/user-error.ts';
+import { faultInChat } from '../../text/hints.ts';
 import { draftTools } from '../chat/channels.ts';
 import type { Chat } from '../chat/chat.ts';
 import { editorWidth } from '../chat/dock-of.ts';
@@ -42,7 +42,7 @@ export function createCanvasPanel(
   let ended: OpenRun | undefined;
 
   function refuse(error: unknown): void {
-    focus.message = { text: app.engine.redact(describeFault(error)), bad: true };
+    focus.message = { text: app.engine.redact(faultInChat(error)), bad: true };
     redraw();
   }
 

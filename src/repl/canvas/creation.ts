@@ -6,7 +6,8 @@ import { isSettled } from '../../engine/run-status.ts';
 import { type Forecast, forecast } from '../../media/forecast.ts';
 import { optionsFor, startWorkflow } from '../../session/jobs.ts';
 import type { OpenRun } from '../../session/run-board.ts';
-import { describeFault, UserError } from '../../text/user-error.ts';
+import { faultInChat } from '../../text/hints.ts';
+import { UserError } from '../../text/user-error.ts';
 import { keptInputs } from '../../workflows/inputs.ts';
 import { type Chat, saying } from '../chat/chat.ts';
 import { keysOf } from '../editor/outline.ts';
@@ -63,7 +64,7 @@ export function openCreation({ app, session }: Pick<Chat, 'app' | 'session'>, op
       if (turn === asked) outlook = found;
     }
     const failed = (error: unknown) => {
-      if (turn === asked && model.now.faults.length === 0) trouble = describeFault(error);
+      if (turn === asked && model.now.faults.length === 0) trouble = faultInChat(error);
     };
     looking = looking.then(work).catch(failed).then(changed);
     return looking;
@@ -78,7 +79,7 @@ export function openCreation({ app, session }: Pick<Chat, 'app' | 'session'>, op
     noting = Promise.resolve(noting)
       .then(() => (id ? lastRuns.set(name, id) : undefined))
       .catch((error) => {
-        trouble = describeFault(error);
+        trouble = faultInChat(error);
       });
   }
 

@@ -3,6 +3,7 @@ import { priceOf, totalOf } from '../../media/forecast-text.ts';
 import { describeMedia, mediaOf } from '../../media/media-file.ts';
 import { operations } from '../../media/operations.ts';
 import { count, formatDuration, formatUsd } from '../../text/amounts.ts';
+import { inChat } from '../../text/hints.ts';
 import type { SheetNote } from '../editor/sheet.ts';
 import { statusWords } from '../look/marks.ts';
 import type { Theme } from '../look/theme.ts';
@@ -54,7 +55,7 @@ export function stepNotes(creation: Creation, { step, state, ahead, result }: St
     return setting.required ? `${label}: ${isAsked ? 'asked for when you run it' : 'none yet'}` : [];
   });
   const about = step.media ? operations[step.media].summary : 'Not a media step: press y to change it as YAML';
-  const [problem] = [step.fault ?? [], ahead?.missing ?? []].flat();
+  const [problem] = [step.fault ?? [], ahead?.missing.map(inChat) ?? []].flat();
   const notes: SheetNote[] = [{ text: head.filter(Boolean).join(' · '), paint: bold, most: 1 }];
   if (state?.status === 'failed')
     notes.push({ text: state.note ?? 'Failed', mark: glyphs.failed, paint: bad, most: 6 });

@@ -1,6 +1,7 @@
 import type { Draft } from '../../app/library/drafts.ts';
 import type { Library } from '../../app/library/library.ts';
-import { describeFault, UserError } from '../../text/user-error.ts';
+import { faultInChat } from '../../text/hints.ts';
+import { UserError } from '../../text/user-error.ts';
 
 /** Every change is on the disk at once as a draft, and becomes the creation itself as soon as it could run. */
 export function createSaving(library: Library, first: Draft, changed: () => void) {
@@ -57,7 +58,7 @@ export function createSaving(library: Library, first: Draft, changed: () => void
         queue = queue
           .then(() => save(wanted))
           .catch((error) => {
-            problem = `Not saved: ${describeFault(error)}`;
+            problem = `Not saved: ${faultInChat(error)}`;
           })
           .then(changed);
       return queue;

@@ -5,6 +5,7 @@ import { Unavailable } from '../../commands/unavailable.ts';
 import type { OwnedRun } from '../../engine/own-run.ts';
 import { receiptOf } from '../../engine/receipt.ts';
 import type { Said } from '../../session/attachments.ts';
+import { inChat } from '../../text/hints.ts';
 import { Cancelled } from '../../text/user-error.ts';
 import { renderPatch } from '../look/preview.ts';
 import { searchable } from '../panels/picker.ts';
@@ -92,7 +93,7 @@ async function show(
   if (outcome.type === 'report' && outcome.newThread) chat.open(app.threads.open(app.workspace));
   echo(chat, said);
   if (outcome.type === 'service') stage.say(outcome.text);
-  else if (outcome.type === 'report') stage.report([...(outcome.warnings ?? []), outcome.text].join('\n'));
+  else if (outcome.type === 'report') stage.report([...(outcome.warnings ?? []).map(inChat), outcome.text].join('\n'));
   else if (askedFor || !session.board.get(outcome.state.header.id)) {
     const receipt = receiptOf(outcome.state, Date.now());
     await stage.loadMarkdown();

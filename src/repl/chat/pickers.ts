@@ -91,7 +91,7 @@ export async function pickProvider({ app, stage, theme, perform }: Chat): Promis
   if (name === undefined) return;
   if (isCli(name)) {
     const cli = await app.gateway.directory.cli(name);
-    return isReady(cli) ? perform('model', [usualModel(name)]) : stage.say(cli.advice);
+    return isReady(cli) ? perform('model', [usualModel(name)]) : stage.advise(cli.advice);
   }
   if (name === 'ollama') {
     const running = statuses.some((each) => each.name === name && each.connected);

@@ -144,7 +144,7 @@ export async function runChat(
   ).unref();
   greet(chat);
   lookAtSchedules = watchSchedules(chat);
-  app.notices.listen(stage.say);
+  app.notices.listen(stage.advise);
   offerTrust(chat).catch(failed);
 
   const handle = createKeyboard(chat, prompting, compose, changed);

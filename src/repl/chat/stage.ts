@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunBoard } from '../../session/run-board.ts';
 import type { Thread } from '../../session/thread.ts';
+import { faultInChat, inChat } from '../../text/hints.ts';
 import type { Redact } from '../../text/redact.ts';
-import { Cancelled, describeFault } from '../../text/user-error.ts';
+import { Cancelled } from '../../text/user-error.ts';
 import { hanging, safe } from '../look/cells.ts';
 import type { Theme } from '../look/theme.ts';
 import { createField, type Field } from '../panels/field.ts';
@@ -95,6 +96,10 @@ export function createStage({ theme, thread, board, redact, changed, drawn, isTy
     say(text: string): void {
       stage.note(plainNote(text));
     },
+    /** For Weft's own words from below the screen, whose hints are written for a shell. */
+    advise(text: string): void {
+      stage.say(inChat(text));
+    },
     /** For what the user asked to see: one that is taller than the screen is read from its start. */
     report(text: string): void {
       const part = stage.transcript.note(plainNote(text));
@@ -103,7 +108,7 @@ export function createStage({ theme, thread, board, redact, changed, drawn, isTy
     },
     fail(error: unknown): void {
       if (error instanceof Cancelled) return void stage.say(error.message);
-      const text = safe(redact(describeFault(error)));
+      const text = safe(redact(faultInChat(error)));
       stage.note({ render: ({ width }) => ['', ...hanging(`  ${theme.bad(theme.glyphs.failed)} `, text, width)] });
     },
     /** A few words that go away by themselves. */

@@ -1,6 +1,6 @@
 import { count } from '../../text/amounts.ts';
+import { faultInChat } from '../../text/hints.ts';
 import type { KeyPath } from '../../text/schema-issues.ts';
-import { describeFault } from '../../text/user-error.ts';
 import type { Theme } from '../look/theme.ts';
 import { isCancel, type Panel, stepOf } from '../panels/panel.ts';
 import { createPicker } from '../panels/picker.ts';
@@ -83,7 +83,7 @@ export function createEditorPanel(model: EditorModel, host: EditorHost): Panel {
     busy = true;
     work()
       .catch((error) => {
-        refusal = describeFault(error);
+        refusal = faultInChat(error);
       })
       .finally(() => {
         busy = false;
@@ -148,7 +148,7 @@ export function createEditorPanel(model: EditorModel, host: EditorHost): Panel {
         inner.take(input, press, () => busy);
         if (model.text !== text) host.keep();
       } catch (error) {
-        refusal = describeFault(error);
+        refusal = faultInChat(error);
       }
     },
   };

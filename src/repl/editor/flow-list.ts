@@ -1,5 +1,6 @@
 import { adviceFor } from '../../app/library/readiness.ts';
 import { type FlowListing, readinessOf } from '../../commands/flow.ts';
+import { inChat } from '../../text/hints.ts';
 import { isCancel, keyOf, type Panel, stepOf, stepped } from '../panels/panel.ts';
 import { type SheetNote, sheetLines } from './sheet.ts';
 
@@ -31,12 +32,14 @@ export function createFlowList(flows: FlowListing[], done: (choice?: FlowChoice)
         const notes: SheetNote[] = [
           { text: problem ?? pipeline.join(' > ') },
           { text: when ? `Use it when: ${when}` : (description ?? ''), paint: look.theme.dim, most: 2 },
-          ...adviceFor(missing).map((text) => ({
-            text,
-            mark: look.theme.glyphs.untested,
-            paint: look.theme.warn,
-            most: 2,
-          })),
+          ...adviceFor(missing)
+            .map(inChat)
+            .map((text) => ({
+              text,
+              mark: look.theme.glyphs.untested,
+              paint: look.theme.warn,
+              most: 2,
+            })),
         ];
         return sheetLines(rows, cursor, notes, look, height);
       },

@@ -57,7 +57,7 @@ async function forkOntoOwnModels({ app, stage }: Chat, name: string): Promise<vo
 
 /** Resolves once the flow has been forked, and refuses where the user would rather not. */
 export async function offerFork(chat: Chat, { flow, advice }: Unavailable): Promise<void> {
-  chat.stage.say([`${flow} is unavailable.`, ...advice].join('\n'));
+  chat.stage.advise([`${flow} is unavailable.`, ...advice].join('\n'));
   const options = [
     { label: 'Fork it onto the models that you have, and run it', value: true },
     { label: 'Not now', value: false },

@@ -5,7 +5,8 @@ import { savedLine } from '../../commands/change-workflow.ts';
 import { tiers } from '../../gateway/model-name.ts';
 import { openBook, scheduleOf } from '../../schedule/book.ts';
 import { describeTiming } from '../../schedule/timing.ts';
-import { describeFault, UserError } from '../../text/user-error.ts';
+import { faultInChat } from '../../text/hints.ts';
+import { UserError } from '../../text/user-error.ts';
 import type { Chat } from '../chat/chat.ts';
 import { editorWidth } from '../chat/dock-of.ts';
 import { modelsOnOffer } from '../chat/pickers.ts';
@@ -51,7 +52,7 @@ export async function openEditor(chat: Chat, given: Draft, remark?: string): Pro
       if (fault) throw new UserError(fault.reason);
       return await library.save(draft);
     } catch (error) {
-      throw new UserError(`Not saved: ${describeFault(error)}`);
+      throw new UserError(`Not saved: ${faultInChat(error)}`);
     }
   }
 
@@ -105,7 +106,7 @@ function offersIn(app: App): Offers {
     try {
       return roles.get(name)?.description;
     } catch (error) {
-      return describeFault(error);
+      return faultInChat(error);
     }
   }
   return {

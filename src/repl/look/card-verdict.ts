@@ -1,3 +1,4 @@
+import { prefixIn } from '../../commands/command.ts';
 import type { Receipt } from '../../engine/receipt.ts';
 import { modelsUsed } from '../../engine/receipt.ts';
 import { atMost, count, formatUsd } from '../../text/amounts.ts';
@@ -22,7 +23,7 @@ export function remarkLines({ remarks, skills }: Receipt, width: number, theme: 
   return [...remarked, ...used.map((line) => theme.dim(line))];
 }
 
-export function verdictLines(receipt: Receipt, width: number, theme: Theme): string[] {
+export function verdictLines(receipt: Receipt, width: number, theme: Theme, chat = false): string[] {
   const { status, steps, checks, filesChanged } = receipt;
   const byModel = steps.some((step) => step.status === 'failed' && step.model);
   const summary = status === 'failed' && byModel ? unmarked(receipt.summary) : receipt.summary;
@@ -52,7 +53,9 @@ export function verdictLines(receipt: Receipt, width: number, theme: Theme): str
     ...(models ? after(`${theme.dim('  Models ')} `, safe(models)) : []),
     ...(receipt.branch ? after(`${theme.dim('  Branch ')} `, safe(receipt.branch)) : []),
     ...(files ? after(`${theme.dim('  Changed')} `, oneLine(files, 1000, theme)) : []),
-    ...(receipt.vault?.mention ? after(`${theme.dim('  Saved  ')} `, `weft vault open ${receipt.id}`) : []),
+    ...(receipt.vault?.mention
+      ? after(`${theme.dim('  Saved  ')} `, `${prefixIn({ chat })}vault open ${receipt.id}`)
+      : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import { condenseBuild } from './build-card.ts';
 import { stepRows } from './card-steps.ts';
 import { doubtOf, remarkLines, verdictLines } from './card-verdict.ts';
 import { cells, oneLine, pad } from './cells.ts';
+import { chatReceipt } from './chat-receipt.ts';
 import type { Theme } from './theme.ts';
 
 export type CardOptions = {
@@ -15,12 +16,15 @@ export type CardOptions = {
   frame?: number;
   /** Lists every child, however many. */
   expanded?: boolean;
+  /** It is shown in the chat, where commands are typed with a slash. */
+  chat?: boolean;
 };
 
 const maxWidth = 100;
 
 /** A run's card, which is also its receipt: the same receipt always gives the same lines. */
-export function renderCard(whole: Receipt, options: CardOptions): string[] {
+export function renderCard(given: Receipt, options: CardOptions): string[] {
+  const whole = options.chat ? chatReceipt(given) : given;
   const receipt = whole.workflow === 'build' && !options.expanded ? condenseBuild(whole) : whole;
   const { theme, hint } = options;
   const { dim, bold, glyphs } = theme;
@@ -38,7 +42,7 @@ export function renderCard(whole: Receipt, options: CardOptions): string[] {
   const totals = ` ${formatDuration(receipt.durationMs)} ${glyphs.dot} ${formatUsd(receipt.costUsd)} of ${formatUsd(receipt.budgetUsd)} `;
   const title = ` ${bold(oneLine(receipt.title, width - 5 - totals.length, theme))} `;
   const verdict = [
-    ...(receipt.status === 'running' ? [] : verdictLines(receipt, inner, theme)),
+    ...(receipt.status === 'running' ? [] : verdictLines(receipt, inner, theme, options.chat)),
     ...remarkLines({ ...receipt, remarks: [...receipt.remarks, ...doubtOf(receipt)] }, inner, theme),
   ];
   return [

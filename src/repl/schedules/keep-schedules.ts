@@ -22,7 +22,7 @@ export function keepSchedules(chat: Chat): () => void {
     if (!isOpen() || book.read().news.length === 0) return;
     const lines = await (await import('../../schedule/news.ts')).takeNews(app.home, Date.now());
     if (lines.length === 0) return;
-    stage.say([title, ...lines].join('\n'));
+    stage.advise([title, ...lines].join('\n'));
     if (!opening) notify(lines.at(-1) ?? '', terminal, app.env);
   }
 

@@ -3,6 +3,7 @@ import { completeWorkflow } from '../../commands/start.ts';
 import { entryFor, openBook, type Schedule } from '../../schedule/book.ts';
 import { readCron } from '../../schedule/occurrences.ts';
 import { dailyCron, describeTiming, localZone, readZone, weekdays, weeklyCron } from '../../schedule/timing.ts';
+import { inChat } from '../../text/hints.ts';
 import { UserError } from '../../text/user-error.ts';
 import { missingInputs } from '../../workflows/inputs.ts';
 import type { Chat } from '../chat/chat.ts';
@@ -94,7 +95,7 @@ async function askUntil<T>({ stage }: Chat, question: string, usual: string, rea
       return text === undefined ? undefined : read(text || usual);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      title = error.message;
+      title = inChat(error.message);
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Entry } from '../../agent/history.ts';
 import { count } from '../../text/amounts.ts';
+import { inChat } from '../../text/hints.ts';
 import { breakLine, cells, oneLine, safe, wrap } from '../look/cells.ts';
 import { renderDiff } from '../look/preview.ts';
 import type { Theme } from '../look/theme.ts';
@@ -80,7 +81,8 @@ function entryLines(entry: Entry, look: Look): string[] {
     : expanded
       ? outputLines(entry.text, look)
       : [];
-  return [callLine(mark, entry.title ?? entry.name, entry.summary, look), ...detail];
+  const summary = entry.failed && entry.summary ? inChat(entry.summary) : entry.summary;
+  return [callLine(mark, entry.title ?? entry.name, summary, look), ...detail];
 }
 
 /** An agent's conversation. Tool calls that follow each other stay together; all else has a blank line before it. */

@@ -14,6 +14,7 @@ import { renderCard } from '../look/card.ts';
 import { unmarked } from '../look/card-steps.ts';
 import { remarkLines } from '../look/card-verdict.ts';
 import { hanging, oneLine, safe, wrap } from '../look/cells.ts';
+import { chatReceipt } from '../look/chat-receipt.ts';
 import { grouped } from '../look/groups.ts';
 import { markOf } from '../look/marks.ts';
 import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
@@ -72,7 +73,8 @@ export function liveTurnLines(run: OpenRun, look: Look, moment: Moment): string[
 }
 
 /** How a turn ended, where that was not with a reply. */
-export function endingLines(receipt: Receipt, { theme, width }: Look): string[] {
+export function endingLines(given: Receipt, { theme, width }: Look): string[] {
+  const receipt = chatReceipt(given);
   const {
     status,
     steps: [step],
@@ -106,7 +108,7 @@ export function liveCardLines(run: OpenRun, look: Look, moment: Moment): string[
       : run === moment.foreground
         ? inFront
         : `in the background${dot}/activity`;
-  return ['', ...renderCard(receipt, { ...look, hint, frame: moment.frame })];
+  return ['', ...renderCard(receipt, { ...look, chat: true, hint, frame: moment.frame })];
 }
 
 /** Gives each step at work a note on what it is doing now. */
@@ -153,5 +155,5 @@ export function receiptLines(receipt: Receipt, look: Look): string[] {
     last?.model || last?.prose || last?.status === 'reused'
       ? proseLines(output, look)
       : foldedTo(indented(wrap(safe(output), look.width - 2)), 30, look);
-  return ['', ...renderCard(receipt, look), ...(said ? [] : ['', ...below])];
+  return ['', ...renderCard(receipt, { ...look, chat: true }), ...(said ? [] : ['', ...below])];
 }
