@@ -16,7 +16,7 @@ export type Connection = {
   clashes?: boolean;
 };
 
-export const keyVariables = {
+const keyVariables = {
   anthropic: 'ANTHROPIC_API_KEY',
   openai: 'OPENAI_API_KEY',
   'ollama-cloud': 'OLLAMA_API_KEY',
