@@ -32,7 +32,7 @@ export async function printResult(state: RunState, output: Output): Promise<void
       'preview' in wait && wait.preview ? renderPreview(wait.preview, output.width, output.asideTheme) : [];
     // The id keeps an approval from going to a later version of a draft, or to a further try.
     const needsId = asked.length > 1 || wait.kind === 'uncertain' || ('draft' in wait && wait.draft);
-    const how = howToSettle(id, wait, needsId ? wait.id : undefined);
+    const how = howToSettle(needsId ? `${id} --id ${wait.id}` : id, wait);
     output.aside(['', `Needs you: ${printable(wait.reason)}`, ...preview, `To go on: ${how}`].join('\n'));
   }
   if (status === 'interrupted' && output.format === 'text') output.aside(`To go on: weft resume ${id}`);

@@ -1,12 +1,9 @@
 import { settleRun, stopRun } from '../engine/control.ts';
-import type { Wait } from '../engine/run-state.ts';
 import { isSettled } from '../engine/run-status.ts';
 import { chooseWait, howToSettle } from '../engine/waits.ts';
-import { printable } from '../text/printable.ts';
 import { UserError } from '../text/user-error.ts';
-import { type Answer, asksToResend } from '../tools/wait.ts';
+import type { Answer } from '../tools/wait.ts';
 import type { Command, CommandContext, CommandInput, Outcome } from './command.ts';
-import { confirm } from './confirm.ts';
 import { completeRun, pickRun } from './pick-run.ts';
 import { readRunOptions, runOptions } from './run-options.ts';
 
@@ -21,18 +18,13 @@ async function settle(
   const state = pickRun(typed, context, ({ waits }) => waits.size > 0);
   const { id } = state.header;
   const wait = chooseWait(state, answer, options.id?.at(-1));
-  if (answer.type === 'approve' && !options.id) await checkMeant(id, wait, context);
+  // The second of two approvals would otherwise allow what the first led to, such as sending a message again.
+  if (answer.type === 'approve' && !options.id && wait.since > (context.givenAt ?? Infinity))
+    throw new UserError(
+      `Run ${id} had moved on before this reached it, and now asks: ${wait.request.reason}\n${howToSettle(`${id} --id ${wait.id}`, wait.request)}`,
+    );
   const result = await settleRun(engine, gateway.directory, id, answer, wait.id, readRunOptions(options));
   return 'ended' in result ? { type: 'run', run: result } : { type: 'receipt', state: result };
-}
-
-/** An approval that names no wait may be the second of two, and would then allow what the first led to. */
-async function checkMeant(run: string, { id, since, request }: Wait, context: CommandContext): Promise<void> {
-  const asks = `${request.reason}\n${howToSettle(run, request, id)}`;
-  if (since > (context.givenAt ?? Infinity))
-    throw new UserError(`Run ${run} had moved on before this reached it, and now asks: ${asks}`);
-  if (asksToResend(request) && !(await confirm(printable(request.reason), context)))
-    throw new UserError(`Nothing was sent again: that takes an approval with --id. Run ${run} asks: ${asks}`);
 }
 
 export const answer: Command = {

@@ -1,6 +1,6 @@
 import { formatAmount } from '../budget/caps.ts';
 import { UserError } from '../text/user-error.ts';
-import { type Answer, amountOf, asksToResend, fits, type WaitRequest } from '../tools/wait.ts';
+import { type Answer, amountOf, fits, type WaitRequest } from '../tools/wait.ts';
 import type { RunEventBody } from './events.ts';
 import { progressOf, type RunState, type StepState, type Wait } from './run-state.ts';
 
@@ -91,19 +91,17 @@ export function chooseWait(state: RunState, answer: Answer, id?: string): Wait {
   const wait = candidates.find(({ request }) => fits(request, answer));
   if (wait) return wait;
   throw new UserError(
-    `Run ${run} waits for something else: ${oldest.request.reason}\n${howToSettle(run, oldest.request, id ?? (asksToResend(oldest.request) ? oldest.id : undefined))}`,
+    `Run ${run} waits for something else: ${oldest.request.reason}\n${howToSettle(run, oldest.request)}`,
   );
 }
 
-/** With `wait`, the commands name that one, and can settle no other. */
-export function howToSettle(id: string, request: WaitRequest, wait?: string): string {
-  const run = wait ? `${id} --id ${wait}` : id;
+export function howToSettle(run: string, request: WaitRequest): string {
   if (request.kind === 'approval' && request.draft)
     return `weft approve ${run} sends it, weft reject ${run} discards it, and weft answer ${run} TEXT changes it (say how, or give a "To:", "Subject:" or "Body:" line)`;
   if (request.kind === 'question' && request.draft)
     return `weft answer ${run} ${[...(request.choices ?? []), 'TEXT'].join('|')}, or weft reject ${run}`;
   if (request.kind === 'question') return `weft answer ${run} TEXT`;
-  if (request.kind === 'limit') return `weft resume ${id}, once it ${request.outage ? 'is back' : 'has reset'}`;
+  if (request.kind === 'limit') return `weft resume ${run}, once it ${request.outage ? 'is back' : 'has reset'}`;
   if (request.kind === 'budget')
     return `weft approve ${run} (raises it to ${formatAmount(request.cap, request.suggestedUsd)}), or weft answer ${run} AMOUNT`;
   const auto =

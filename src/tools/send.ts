@@ -5,7 +5,7 @@ import type { Actor } from './act.ts';
 import { LeftUncertain } from './refused.ts';
 import { Amended, finishedSend, NotSent, SendCutShort, SendRejected } from './sends.ts';
 import type { Action } from './tool.ts';
-import { sendInDoubt, type WaitRequest } from './wait.ts';
+import type { WaitRequest } from './wait.ts';
 
 /**
  * Each attempt needs an approval of its own, and is on the disk before anything leaves. A finished send gives its
@@ -25,7 +25,7 @@ export async function send<Result>(key: string, action: Action<Result>, actor: A
 
     const uncertain = attempts.findLast(({ state }) => state !== 'unsent')?.state === 'begun';
     const request: WaitRequest = uncertain
-      ? { kind: 'uncertain', reason: `${sendInDoubt} (${cause}). Do it again? ${title}`, preview }
+      ? { kind: 'uncertain', reason: `This may or may not have happened (${cause}). Do it again? ${title}`, preview }
       : { kind: 'approval', reason: title, preview, draft };
     const answer = await actor.wait(`${key} ${shown} ${request.kind} ${attempts.length} ${draft?.turn ?? 0}`, request);
     // Another run may have had it on its way, and have seen it arrive while the question stood.

@@ -54,13 +54,6 @@ export function fits(request: WaitRequest, answer: Answer): boolean {
   return (request.kind === 'question') === (answer.type === 'answer');
 }
 
-/** How the question about a send begins. Waits in stored runs are known by it too, so it cannot be reworded. */
-export const sendInDoubt = 'This may or may not have happened';
-
-/** Whether a yes sends again what may already have left. */
-export const asksToResend = ({ kind, reason }: WaitRequest): boolean =>
-  kind === 'uncertain' && reason.startsWith(sendInDoubt);
-
 export function parseUsd(text: string): number | undefined {
   return /^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim()) ? Number(text.trim().replace('$', '')) : undefined;
 }

@@ -74,7 +74,7 @@ test('a connection that drops after the data is uncertain, through resume and ag
   for (const command of ['approve', 'resume', 'again'])
     expect(kinds(await weft.command(command, [id]))).toEqual(['uncertain']);
   expect(mail.received.length).toBe(1);
-  expect(kinds(await weft.command('approve', [id], { id: 'w2' }))).toEqual(['uncertain']);
+  expect(kinds(await weft.command('approve', [id]))).toEqual(['uncertain']);
   expect([(await weft.command('reject', [id])).status, mail.received.length]).toEqual(['partial', 2]);
 });
 
@@ -106,24 +106,6 @@ test('an approval that was given before a send became uncertain does not send it
   const late = approve.run({ args: [id], options: {} }, { app: weft.app, givenAt });
   await expect(late).rejects.toThrow(/had moved on.*may or may not.*--id w2/s);
   expect(mail.received.length).toBe(1);
-});
-
-test('an approval that is repeated never sends a message again, unless someone is asked and says yes', async () => {
-  const mail = await startMail();
-  mail.afterData = (_, drop) => drop();
-  const weft = await setUpSends([mail]);
-  const { id } = await weft.run();
-  await weft.command('approve', [id]);
-  mail.afterData = (done) => done();
-  const how = new RegExp(`may or may not.*weft approve ${id} --id w2`, 's');
-  for (const options of [{}, { always: true }, { auto: true }])
-    await expect(weft.command('approve', [id], options)).rejects.toThrow(how);
-  await expect(weft.command('answer', [id, 'yes'])).rejects.toThrow(how);
-  await expect(weft.command('approve', [id], { id: 'w1' })).rejects.toThrow('has no wait "w1"');
-  const asked = (reply) => approve.run({ args: [id], options: {} }, { app: weft.app, readLine: async () => reply });
-  await expect(asked('')).rejects.toThrow(how);
-  expect(mail.received.length).toBe(1);
-  expect([(await (await asked('y')).run.ended).status, mail.received.length]).toEqual(['done', 2]);
 });
 
 test('a send that is stopped after the data says so, and a resume asks', async () => {
