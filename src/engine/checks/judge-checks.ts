@@ -117,22 +117,6 @@ function judgeResults({ kinds, runs, baseline = [], changes, rewritten, claim }:
   return { status: 'done', note: summary, output, ...withCaveats([...left, ...ofEdits]), restsOnNewTests: unproved };
 }
 
-/** Holds a result against the same checks run without the fix. `before` is missing where they could not be. */
-export function judgeOldSource(result: StepResult, runs: CheckRun[], before: CheckRun[] | undefined): StepResult {
-  const showsBug = before?.some(({ result: old }) => {
-    const now = runs.find((run) => isSame(run.result, old))?.result;
-    return (
-      old.outcome === 'failed' && (now?.outcome === 'passed' || without(old.failures, now?.failures ?? []).length > 0)
-    );
-  });
-  if (showsBug) return result;
-  const ran = before?.every(({ result: old }) => old.outcome !== 'unable');
-  const note = ran
-    ? 'The new tests pass without the fix too, so no test shows the bug'
-    : 'The checks pass, but the new tests could not be tried without the fix';
-  return { ...result, status: 'untested', note };
-}
-
 /** A failure with no name, or more of them than there were, cannot be told from a new one. */
 function unexplained({ result, earlier }: Pair): boolean {
   return result.failures.length === 0 || (result.counts?.failed ?? 0) > (earlier?.counts?.failed ?? 0);
@@ -151,4 +135,4 @@ function weakened({ result: { counts }, earlier }: Pair): boolean {
 }
 
 const summaryOf = (pairs: Pair[]) => pairs.map(({ result }) => result.summary).join('; ');
-const isSame = (one: CheckResult, other: CheckResult) => one.command === other.command && one.cwd === other.cwd;
+export const isSame = (one: CheckResult, other: CheckResult) => one.command === other.command && one.cwd === other.cwd;

@@ -6,27 +6,33 @@ import { withProjectCopy } from '../../repo/project-copy.ts';
 import { changesSinceBaseline } from '../earlier-work.ts';
 import type { StepContext } from '../step-kind.ts';
 
-/**
- * Gives `work` a temporary copy of the project that has the tests as they are now and the rest as it was before the
- * run. Nothing where such a copy cannot be made.
- */
-export async function withOldSource<T>(
+/** `without the fix` has the tests as they are now, and the rest as it was before the run. */
+export type Version = 'without the fix' | 'with the fix' | 'before any edit';
+
+/** Gives `work` a temporary copy of one version of the project. Nothing where such a copy cannot be made. */
+export async function withVersion<T>(
+  version: Version,
   { run, actor }: StepContext,
   work: (copy: string) => Promise<T>,
 ): Promise<T | undefined> {
   const { workspace, snapshots } = actor;
   const files = await snapshots.take(workspace);
+  if (!files) return undefined;
+  const keepsTests = version === 'without the fix';
+  const paths = [...files.keys()];
   const reverted = new Map<string, Copy | undefined>();
   for (const [path, { before }] of changesSinceBaseline(run)) {
-    if (isTestFile(path) || /^(\/|\.\.\/)/.test(path)) continue;
-    reverted.set(path, before ? snapshots.copies.find(before) : undefined);
-    if (before && !reverted.get(path)) return undefined;
+    if (/^(\/|\.\.\/)/.test(path)) continue;
+    const exists = snapshots.fingerprint(join(workspace, path)) !== null;
+    // An ignored file that the run edited is in every version, so that they differ by the edits alone.
+    if (exists) paths.push(path);
+    if (version === 'with the fix' || (keepsTests && isTestFile(path))) continue;
+    const old = before ? snapshots.copies.find(before) : undefined;
+    if (before && !old) return undefined;
+    const hasTests = old && exists && keepsTests && path.endsWith('.rs');
+    reverted.set(path, hasTests ? { ...old, bytes: Buffer.from(withTestsOf(join(workspace, path), old.bytes)) } : old);
   }
-  if (!files) return undefined;
-  for (const [path, old] of reverted)
-    if (old && path.endsWith('.rs') && files.has(path))
-      reverted.set(path, { ...old, bytes: Buffer.from(withTestsOf(join(workspace, path), old.bytes)) });
-  return withProjectCopy(workspace, [...files.keys()], work, reverted);
+  return withProjectCopy(workspace, paths, work, reverted);
 }
 
 /** Rust keeps a file's tests in a module at its end. */

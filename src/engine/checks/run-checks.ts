@@ -4,6 +4,7 @@ import type { WiderReach } from '../../store/rules.ts';
 import { act } from '../../tools/act.ts';
 import { planCommand } from '../../tools/plan-command.ts';
 import type { StepContext } from '../step-kind.ts';
+import type { Version } from './old-source.ts';
 import { type CheckRun, runCheck } from './run-check.ts';
 
 /** The commands as they were when the run began, and as they are now. */
@@ -19,7 +20,7 @@ export async function runChecks(
   kinds: CheckKind[],
   commands: Commands,
   context: StepContext,
-  copy?: string,
+  copy?: { folder: string; version: Version },
 ): Promise<CheckRun[]> {
   const { actor, note, settings } = context;
   const planned = [...new Set(kinds)].flatMap((kind) => commands.frozen[kind].map((check) => ({ kind, check })));
@@ -32,10 +33,10 @@ export async function runChecks(
   async function perform(): Promise<CheckRun[]> {
     const runs: CheckRun[] = [];
     for (const { kind, check } of planned) {
-      note(copy ? `${labelOf(check)}, without the fix` : labelOf(check));
+      note(copy ? `${labelOf(check)}, ${copy.version}` : labelOf(check));
       const now = commands.current[kind].find(({ script, cwd }) => cwd === check.cwd && script === check.script);
       const edited = check.script !== undefined && !isDeepStrictEqual(now?.calls, check.calls);
-      runs.push(await runCheck(kind, check, edited, plan, actor.workspace, copy));
+      runs.push(await runCheck(kind, check, edited, plan, actor.workspace, copy?.folder));
       actor.signal.throwIfAborted();
     }
     return runs;

@@ -5,8 +5,9 @@ import { Refused } from '../../tools/refused.ts';
 import { listOf } from '../../workflows/file-schema.ts';
 import { render } from '../../workflows/template.ts';
 import { markFailingTests, rewrittenTests } from '../checks/failing-tests.ts';
-import { type Evidence, judgeChecks, judgeOldSource } from '../checks/judge-checks.ts';
-import { withOldSource } from '../checks/old-source.ts';
+import { type Evidence, judgeChecks } from '../checks/judge-checks.ts';
+import { judgeOldSource } from '../checks/judge-old-source.ts';
+import { type Version, withVersion } from '../checks/old-source.ts';
 import { excuseLibraries } from '../checks/run-check.ts';
 import { type Commands, runChecks } from '../checks/run-checks.ts';
 import { findWeakening, readEdits } from '../checks/weakening/find-weakening.ts';
@@ -82,8 +83,11 @@ export async function verifyAgainst(
   });
   if (!restsOnNewTests) return { ...result, checks };
   const testing = kinds.filter((kind) => kind !== 'lint');
-  const before = await withOldSource(context, (copy) => runChecks(testing, commands, context, copy));
-  return { ...judgeOldSource(result, runs, before), checks };
+  const tryOn = (version: Version) =>
+    withVersion(version, context, async (folder) =>
+      (await runChecks(testing, commands, context, { folder, version })).map(({ result }) => result),
+    );
+  return { ...result, ...(await judgeOldSource(checks, earlier?.checks ?? [], tryOn)), checks };
 }
 
 async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise<StepResult> {
