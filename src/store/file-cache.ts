@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { attempt } from '../text/attempt.ts';
 import { makePrivateFolder } from './files.ts';
-import { replaceFile } from './replace-file.ts';
+import { replaceFile, temporaryBeside } from './replace-file.ts';
 
 type Kept<T> = Record<string, { identity: string; value: T }>;
 
@@ -26,6 +27,18 @@ export function writeShortcut(file: string, text: string): void {
     makePrivateFolder(dirname(file));
     replaceFile(file, text, { mode: 0o600, fsync: false });
   });
+}
+
+/** The same for a long text, given in pieces so that other work goes on between them. */
+export async function streamShortcut(file: string, pieces: Iterable<string>): Promise<void> {
+  const temporary = temporaryBeside(file);
+  try {
+    makePrivateFolder(dirname(file));
+    await writeFile(temporary, pieces, { mode: 0o600, flag: 'wx' });
+    await rename(temporary, file);
+  } catch {
+    attempt(() => rmSync(temporary));
+  }
 }
 
 /** Gives what `read` makes of each file, reading only those that have changed. */

@@ -27,7 +27,7 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
   const file = ifPresent(() => realpathSync.native(path)) ?? path;
   const old = ifPresent(() => statSync(file));
   const { mode = old?.mode, fsync = true, announce } = options;
-  const temporary = join(dirname(file), `.weft-${randomUUID()}.tmp`);
+  const temporary = temporaryBeside(file);
   announce?.(temporary);
   const handle = openSync(temporary, 'wx', mode);
   try {
@@ -43,6 +43,8 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
     closeSync(handle);
   }
 }
+
+export const temporaryBeside = (file: string): string => join(dirname(file), `.weft-${randomUUID()}.tmp`);
 
 function ifAllowed(change: () => void): void {
   try {

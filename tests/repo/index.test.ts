@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readPack, writePack } from '../../src/repo/index/fact-cache.ts';
 import { referencesOf, repoMap } from '../../src/repo/index/repo-index.ts';
 import { estimateTokens } from '../../src/text/amounts.ts';
 import { setUpIndex } from '../support/indexed.ts';
@@ -163,6 +164,18 @@ test('a settled file is known by its times, and an edit that keeps its size and 
   vi.setSystemTime(Date.now() + 31 * 24 * 3600_000);
   project.write({ 'a.lua': 'function six() end\n' });
   expect([await name(), readdirSync(join(cache, 'facts'))]).toEqual(['six', []]);
+});
+
+test('a pack of many pieces reads back whole, as does one with no line end after its last row', async () => {
+  const { home } = await setUpIndex({});
+  const rows = Array.from({ length: 3000 }, (_, n) => [`["é${n}"]`, JSON.stringify('ü😀'.repeat(n % 300))]);
+  const read = async () => [...(await readPack(home, '/root'))].map((row) => row.map(String));
+  await writePack(home, '/root', new Map(rows));
+  await writePack(home, '/root', await readPack(home, '/root'));
+  expect(await read()).toEqual(rows);
+  const [name, ...others] = readdirSync(join(home, 'packs'));
+  writeFileSync(join(home, 'packs', name), rows.map((row) => row.join('\t')).join('\n'));
+  expect([await read(), others]).toEqual([rows, []]);
 });
 
 test('the map keeps to any budget, with the most used first unless it is focused', async () => {

@@ -1,19 +1,24 @@
 import { readFileSync } from 'node:fs';
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeShortcut } from '../../store/file-cache.ts';
+import { streamShortcut, writeShortcut } from '../../store/file-cache.ts';
 import { dataPath, type Home } from '../../store/home.ts';
 import { attempt, parseJson } from '../../text/attempt.ts';
 import { digestBytes } from '../../text/digest.ts';
 import type { Facts } from './facts.ts';
+import { forEachPaced } from './pace.ts';
 
 /** Part of the folder's name, so that versions of Weft never read each other's entries. */
 const version = 2;
 const dayMs = 24 * 3600_000;
 /** A folder's pack is cheap to make again, and most folders with one were worktrees that are gone. */
 const daysKept = { facts: 30, packs: 3 };
+const pieceLength = 2 ** 19;
 
 export type Parsed = Facts | { skipped: string };
+
+/** What was read stays as bytes, which the garbage collector need not move. */
+export type Pack = Map<string, Buffer | string>;
 
 export const cacheFolder = (home: Home): string => dataPath(home, 'index', `v${version}`);
 
@@ -23,13 +28,38 @@ export const factsFile = (cache: string, key: string): string => join(cache, 'fa
 const packFile = (cache: string, root: string) => join(cache, 'packs', digestBytes(root));
 
 /** A folder's facts in one file, as JSON by a stamp of each file's path, size and times. It saves opening thousands. */
-export function readPack(cache: string, root: string): Map<string, string> {
-  const rows = recall(packFile(cache, root))?.split('\n') ?? [];
-  return new Map(rows.map((row) => [row.slice(0, row.indexOf('\t')), row.slice(row.indexOf('\t') + 1)]));
+export async function readPack(cache: string, root: string): Promise<Pack> {
+  const bytes = await readFile(packFile(cache, root)).catch(() => Buffer.alloc(0));
+  const pack: Pack = new Map();
+  await forEachPaced(rowsOf(bytes), (row) => {
+    const tab = row.indexOf(0x09);
+    pack.set(row.toString('utf8', 0, tab), row.subarray(tab + 1));
+  });
+  return pack;
 }
 
-export function writePack(cache: string, root: string, pack: Map<string, string>): void {
-  writeShortcut(packFile(cache, root), [...pack].map((row) => row.join('\t')).join('\n'));
+/** A pack runs to tens of megabytes, which would stop the screen if they were decoded or encoded at once. */
+function* rowsOf(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; ) {
+    const newline = bytes.indexOf(0x0a, start);
+    const end = newline < 0 ? bytes.length : newline;
+    yield bytes.subarray(start, end);
+    start = end + 1;
+  }
+}
+
+export const writePack = (cache: string, root: string, pack: Pack): Promise<void> =>
+  streamShortcut(packFile(cache, root), piecesOf(pack));
+
+function* piecesOf(pack: Pack): Generator<string> {
+  let piece = '';
+  for (const [stamp, json] of pack) {
+    piece += `${stamp}\t${json}\n`;
+    if (piece.length < pieceLength) continue;
+    yield piece;
+    piece = '';
+  }
+  yield piece;
 }
 
 /** What cannot be read is a miss. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { Home } from '../../store/home.ts';
 import { UserError } from '../../text/user-error.ts';
 import { listFiles } from '../ripgrep.ts';
-import { cacheFolder, decode, prune, readPack, writePack } from './fact-cache.ts';
+import { cacheFolder, decode, type Pack, prune, readPack, writePack } from './fact-cache.ts';
 import { type Facts, type IndexedFile, languageList, syntaxOf } from './facts.ts';
 import { forEachPaced } from './pace.ts';
 import { parseFiles, type Request } from './parse-files.ts';
@@ -39,18 +39,18 @@ const settledMs = 2000;
 
 /** Indexes a folder as it is now. Only content that has not been seen before, in any folder, is parsed. */
 export async function indexFolder(root: string, { home, mayRead, signal }: IndexOptions): Promise<RepoIndex> {
-  const { files: listed, complete } = await listFiles(root, maxFiles);
+  const cache = cacheFolder(home);
+  const [{ files: listed, complete }, before] = await Promise.all([listFiles(root, maxFiles), readPack(cache, root)]);
   if (!complete)
     throw new UserError(`${root} has over 100,000 files, which is too many to index. Start in a project's own folder.`);
-  const cache = cacheFolder(home);
-  const [before, pack] = [readPack(cache, root), new Map<string, string>()];
+  const pack: Pack = new Map();
   const [facts, skipped] = [new Map<string, Facts>(), new Map<string, string>()];
   const missing: (Request & { path: string; stamp?: string })[] = [];
   const paths: string[] = [];
   let withheld = 0;
 
-  function take(path: string, json: string | undefined, stamp?: string): boolean {
-    const parsed = decode(json);
+  function take(path: string, json: Buffer | string | undefined, stamp?: string): boolean {
+    const parsed = decode(json?.toString());
     if (!json || !parsed) return false;
     if ('skipped' in parsed) skipped.set(path, parsed.skipped);
     else facts.set(path, parsed);
@@ -79,7 +79,7 @@ export async function indexFolder(root: string, { home, mayRead, signal }: Index
   await forEachPaced(missing, (request) => {
     if (!take(request.path, results.get(request), request.stamp)) skipped.set(request.path, 'unreadable');
   });
-  if (missing.some(({ stamp }) => stamp && pack.has(stamp))) writePack(cache, root, pack);
+  if (missing.some(({ stamp }) => stamp && pack.has(stamp))) await writePack(cache, root, pack);
   if (missing.length > 0) await prune(cache);
 
   const resolve = importResolver(root, paths);
