@@ -138,3 +138,13 @@ test("a task's extract is the sections that it covers, or else those that its wo
   expect(prd.extractFor(task('T', ['a'], { covers: ['colours'] }))).toMatchObject([{ text: 'Output is red.' }]);
   expect(prd.uncovered([plan('a', [guessed])])).toMatchObject([{ heading: 'Colours' }]);
 });
+
+test.for([
+  ['category', 'categories'],
+  ['log', 'Logging'],
+  ['filter', 'filters'],
+  ['address', 'addresses'],
+])('a task about "%s" finds the section that says "%s"', ([title, word]) => {
+  const prd = openPrd(`# One\nSomething else.\n# Two\n${word}\n`);
+  expect(prd.coveredBy(task(title, []))).toMatchObject([{ heading: 'Two' }]);
+});

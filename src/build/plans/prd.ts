@@ -1,6 +1,7 @@
 import { Lexer } from 'marked';
 import MiniSearch from 'minisearch';
 import { headline } from '../../text/clip.ts';
+import { stem } from '../../text/stem.ts';
 import type { Plan, Task } from './plan.ts';
 
 /** What stands under one heading. `passages` are its paragraphs, lists' items and code blocks. */
@@ -21,7 +22,7 @@ export type Prd = {
 export function openPrd(text: string): Prd {
   const sections = sectionsOf(text);
   const passages = sections.flatMap((section) => section.passages.map((text) => ({ section, text })));
-  const search = new MiniSearch({ fields: ['heading', 'text'], tokenize: wordsOf, processTerm: stem });
+  const search = new MiniSearch({ fields: ['heading', 'text'], tokenize: wordsOf, processTerm: termOf });
   search.addAll(passages.map(({ section, text }, id) => ({ id, heading: section.heading, text })));
   const named = (name: string) =>
     sections.filter(({ id, heading }) =>
@@ -95,7 +96,7 @@ const common = new Set(
   'the and for with that this from are not its all any has have must should can src test tests'.split(' '),
 );
 
-function stem(word: string): string | null {
+function termOf(word: string): string | null {
   const lower = word.toLowerCase();
-  return lower.length < 3 || common.has(lower) ? null : lower.replace(/(?<=...)(ing|e[sdr]?|s)$/, '');
+  return lower.length < 3 || common.has(lower) ? null : stem(lower);
 }
