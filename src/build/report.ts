@@ -29,7 +29,7 @@ export async function conclude(site: Site): Promise<StepResult> {
   const { id } = context.run.header;
   const ways = stuck.map(
     ({ plan, step }) =>
-      `**${plan.id} was set aside.** ${step.title}: ${step.note}\n\nIts work is in \`${site.treeOf(step.id.includes(':') ? step.id : plan.id).folder}\`, where you can mend it.\n\n    weft resume ${id}   # tries again\n    weft resume ${id} --force ${plan.id}   # merges it unverified`,
+      `**${plan.id} was set aside.** ${step.title}: ${step.note}\n\nIts work is in \`${site.treeOf(step.id.includes(':') ? step.id : plan.id).folder}\`, where you can mend it. To try again:\n\n    weft resume ${id}\n\nTo merge it unverified:\n\n    weft resume ${id} --force ${plan.id}`,
   );
   const output = [
     `${merged}${last ? `. On that branch: ${last.note}` : ''}`,
@@ -51,6 +51,7 @@ export async function conclude(site: Site): Promise<StepResult> {
     output,
     data,
     prose: true,
+    hints: true,
     filesChanged: namesIn(await git(project, diff)),
     checks: last?.checks ?? [],
   };

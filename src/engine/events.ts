@@ -130,6 +130,8 @@ export type StepOutcome = {
   open?: string;
   /** The output is Markdown, though no model wrote it. */
   prose?: boolean;
+  /** The output is Weft's own words, with commands in it that the chat shows as its own. */
+  hints?: boolean;
   /** It was skipped because its `if` found nothing to do, which holds up nothing and fails nothing. */
   needless?: boolean;
   /** It was skipped because the user rejected its send, which stops the run. */

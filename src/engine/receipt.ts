@@ -15,6 +15,7 @@ export type StepReceipt = Tuning & {
   output?: unknown;
   data?: Record<string, unknown>;
   prose?: boolean;
+  hints?: boolean;
   needless?: boolean;
   note?: string;
   caveat?: string;
@@ -87,6 +88,7 @@ export function receiptOf(state: RunState, now = state.updatedAt): Receipt {
       output: outcome?.output,
       data: outcome?.data,
       prose: outcome?.prose,
+      hints: outcome?.hints,
       needless: outcome?.needless,
       note,
       caveat: outcome?.caveat,

@@ -6,6 +6,7 @@ import { openPlaybook, warningsIn } from '../../src/build/playbook.ts';
 import { mergeId } from '../../src/build/site.ts';
 import { renderCard } from '../../src/repl/look/card.ts';
 import { createTheme } from '../../src/repl/look/theme.ts';
+import { receiptLines } from '../../src/repl/transcript/run-lines.ts';
 import {
   approval,
   commitProject,
@@ -20,6 +21,9 @@ import { writeFiles } from '../support/project.ts';
 import { setUpRepo } from '../support/reviewed-repo.ts';
 import { setUpRuns } from '../support/runs.ts';
 import { obedient, running, setUpBuild, task } from '../support/set-up-build.ts';
+
+const shownInChat = (receipt) =>
+  receiptLines(receipt, { width: 200, theme: createTheme({ LANG: 'C.UTF-8' }, false) }).join('\n');
 
 describe('tasks', () => {
   test('the longest remaining path starts first, and a later task starts from the work before it', async () => {
@@ -205,6 +209,9 @@ describe('a stuck plan', () => {
     expect(renderCard(receipt, { width: 80, theme: createTheme({ LANG: 'C.UTF-8' }, false) }).join('\n')).toMatch(
       /01-bad +1 task done.*\n.* Gates .*round 4[\s\S]*✓ 03-free/,
     );
+
+    expect(receipt.step('build').output).toContain(`\n    weft resume ${receipt.id} --force 01-bad\n`);
+    expect(shownInChat(receipt)).toMatch(/\/resume \S+ *\n[\s\S]*\/resume \S+ --force 01-bad *\n/);
 
     await expect(weft.command('resume', [receipt.id], { force: '03' })).rejects.toThrow('It has set aside: 01-bad');
     const forced = await weft.command('resume', [receipt.id], { force: '01' });
@@ -428,7 +435,10 @@ describe('from a PRD', () => {
 
   test('--plan-only leaves plans that --plans takes, and no branch or worktree', async () => {
     const weft = await setUpBuild(undefined, script, { 'PRD.md': prd });
-    const { step, status } = await weft.build({ 'plan-only': '' }, 'PRD.md');
+    const receipt = await weft.build({ 'plan-only': '' }, 'PRD.md');
+    const { step, status } = receipt;
+    expect(step('approve').output).toContain('weft build PRD.md --plans');
+    expect(shownInChat(receipt)).toContain(' /build PRD.md --plans');
     expect([
       status,
       weft.git('branch', '--format=%(refname:short)'),

@@ -31,6 +31,7 @@ export async function approve(site: Site): Promise<StepResult> {
         : `edit them if you wish, then:\n\n    weft build ${shellWord(spec.prd?.name ?? '')} --plans ${shellWord(folder)} --budget ${capUsd}`;
       return {
         ...result,
+        hints: true,
         data: { ...result.data, folder: spec.plans ? undefined : folder },
         output: `${outline}\n\n${size}. To build these plans, ${how}`,
       };

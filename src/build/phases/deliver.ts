@@ -25,10 +25,8 @@ export async function pullRequest(site: Site): Promise<StepResult> {
       .plans()
       .map((plan) => plan.title)
       .join(', ');
-  return belowReport(
-    site,
-    await publishBranch(site.context, { branch, base: baseBranch, title: headline(title, 100), body: reportOf(site) }),
-  );
+  const request = { branch, base: baseBranch, title: headline(title, 100), body: reportOf(site) };
+  return { ...belowReport(site, await publishBranch(site.context, request)), hints: true };
 }
 
 /** Runs the project's own command in a checkout of exactly the commit that was checked. */

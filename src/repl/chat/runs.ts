@@ -10,9 +10,9 @@ import { runsIn } from '../../session/thread.ts';
 import { formatDuration, formatUsd } from '../../text/amounts.ts';
 import { clip, headline } from '../../text/clip.ts';
 import { UserError } from '../../text/user-error.ts';
-import { asText } from '../../workflows/template.ts';
 import { noteOf } from '../look/card-steps.ts';
 import { oneLine } from '../look/cells.ts';
+import { chatOutput } from '../look/chat-receipt.ts';
 import { searchable } from '../panels/picker.ts';
 import { type Look, outputLines } from '../transcript/entries.ts';
 import { type Moment, stepLines } from '../transcript/run-lines.ts';
@@ -129,7 +129,7 @@ function describeStep(step: StepState, streaming: string | undefined, look: Look
     step.costUsd > 0 && formatUsd(step.costUsd),
     noteOf(step),
   ];
-  const output = asText(step.outcome?.output);
+  const output = chatOutput(step.outcome);
   const body = step.progress?.transcript.length
     ? stepLines(step, streaming, look, moment)
     : output

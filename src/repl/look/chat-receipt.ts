@@ -1,5 +1,6 @@
 import type { Receipt, StepReceipt } from '../../engine/receipt.ts';
 import { inChat } from '../../text/hints.ts';
+import { asText } from '../../workflows/template.ts';
 
 /** A receipt whose hints say what to type in the chat. */
 export function chatReceipt(receipt: Receipt): Receipt {
@@ -11,6 +12,9 @@ export function chatReceipt(receipt: Receipt): Receipt {
     steps: receipt.steps.map(chatStep),
   };
 }
+
+export const chatOutput = ({ output, hints }: Pick<StepReceipt, 'output' | 'hints'> = {}): string =>
+  hints ? inChat(asText(output)) : asText(output);
 
 /** The note of any other step is its output, or what it asks to do. */
 const explained = ['failed', 'untested', 'stopped', 'skipped'];

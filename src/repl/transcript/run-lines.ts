@@ -9,12 +9,11 @@ import { turnStep } from '../../session/turn.ts';
 import { count, formatDuration } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import type { Tools } from '../../tools/tool.ts';
-import { asText } from '../../workflows/template.ts';
 import { renderCard } from '../look/card.ts';
 import { unmarked } from '../look/card-steps.ts';
 import { remarkLines } from '../look/card-verdict.ts';
 import { hanging, oneLine, safe, wrap } from '../look/cells.ts';
-import { chatReceipt } from '../look/chat-receipt.ts';
+import { chatOutput, chatReceipt } from '../look/chat-receipt.ts';
 import { grouped } from '../look/groups.ts';
 import { markOf } from '../look/marks.ts';
 import { callLine, conversationLines, foldedTo, indented, type Look, proseLines } from './entries.ts';
@@ -146,7 +145,7 @@ function describeWork(
 /** The card as it stays, and below it the last step's output where the card does not already say it all. */
 export function receiptLines(receipt: Receipt, look: Look): string[] {
   const last = resultStep(receipt.steps);
-  const output = asText(last?.output).trim();
+  const output = chatOutput(last).trim();
   const said =
     !output ||
     receipt.checks.some(({ summary }) => summary === output) ||
