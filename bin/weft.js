@@ -28,7 +28,7 @@ function ifPossible(work) {
 function load(name, use = name) {
   if (loaded.has(name)) return loaded.get(name);
   const filename = join(dist, `${name}.js`);
-  const cache = join(dist, `${use}.${process.version}.v8`);
+  const cache = join(dist, `${use}.${process.versions.v8}.v8`);
   const cachedData = ifPossible(() => readFileSync(cache));
   const source = ifPossible(() => readFileSync(filename, 'latin1'));
   if (source === undefined) {

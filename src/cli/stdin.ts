@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { UserError } from '../text/user-error.ts';
@@ -5,7 +6,8 @@ import { UserError } from '../text/user-error.ts';
 const maxPipedBytes = 8 * 2 ** 20;
 
 export async function readPiped(): Promise<string> {
-  if (process.stdin.isTTY) return '';
+  // A terminal or /dev/null, for which no stream need be opened.
+  if (fstatSync(0).isCharacterDevice()) return '';
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin) {
@@ -36,7 +38,7 @@ export async function readLine(
 
 /** Nothing where there is no terminal to ask at. The end of its input declines. */
 export function terminalAsker(): ((question: string) => Promise<string | undefined>) | undefined {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!process.stderr.isTTY || !process.stdin.isTTY) return undefined;
   return (question) => readLine(`${question}: `).catch(() => undefined);
 }
 

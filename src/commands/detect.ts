@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { checkKinds, detectChecks, labelOf } from '../repo/detect.ts';
+
 import { ifPresent } from '../store/files.ts';
 import { UserError } from '../text/user-error.ts';
 import { type Command, report, table } from './command.ts';
@@ -9,7 +9,8 @@ export const detect: Command = {
   name: 'detect',
   summary: 'Show the commands that build, test and lint a project',
   args: ['[folder]'],
-  run({ args: [given = '.'] }, { app }) {
+  async run({ args: [given = '.'] }, { app }) {
+    const { checkKinds, detectChecks, labelOf } = await import('../repo/detect.ts');
     const folder = pathTyped(given, app);
     if (!ifPresent(() => statSync(folder))?.isDirectory()) throw new UserError(`${given} is not a folder.`);
     const checks = detectChecks(folder, app.env);

@@ -1,5 +1,5 @@
 import type { Directory } from '../gateway/directory.ts';
-import { checksOrProblem } from '../repo/detect.ts';
+
 import { resolveInputs } from '../workflows/inputs.ts';
 import { allSteps } from '../workflows/workflow.ts';
 import { freezeWorlds } from '../worlds/run-worlds.ts';
@@ -31,7 +31,8 @@ export async function launchRun(
   if (!isTurn(id)) Object.assign(launch, await freezeContext(engine, { ...launch, inputs, attached }));
   await checkModels(engine, directory, launch, launch);
   const verifies = allSteps(launch).some(({ kind }) => kind === 'verify');
-  const checks = verifies ? checksOrProblem(launch.workspace, engine.childEnv()).checks : undefined;
+  const detection = verifies ? await import('../repo/detect.ts') : undefined;
+  const checks = detection?.checksOrProblem(launch.workspace, engine.childEnv()).checks;
   if (launch.worktree) await (await import('./own-worktree.ts')).checkBranchIsIdle(engine, launch);
   const place = apart && (await (await import('./own-worktree.ts')).planWorktree(engine, { ...launch, id }));
   await announce?.(id);

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createAdmission, type Ticket } from '../../engine/admission.ts';
+import { verifyAgainst } from '../../engine/checks/verify.ts';
 import type { CheckResult } from '../../engine/events.ts';
 import type { StepResult } from '../../engine/step-kind.ts';
-import { verifyAgainst } from '../../engine/steps/verify.ts';
 import { type CheckKind, checkKinds, checksOrProblem } from '../../repo/detect.ts';
 import { namesIn } from '../../repo/run-git.ts';
 import type { FileChange } from '../../repo/snapshot.ts';
