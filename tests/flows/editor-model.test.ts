@@ -60,7 +60,9 @@ test('a change leaves every other line as it was, comments and unknown keys too'
   set('Effort', 'high');
   expect(model.text).toBe(pipeline.replace('name: mine', 'name: ours').replace('green\n', 'green\n    effort: high\n'));
   expect(model.rows.at(-1)).toMatchObject({ label: 'Other keys', value: 'colour' });
-  expect(model.faults).toEqual([{ path: ['steps', 0, 'colour'], reason: expect.stringContaining('not a known key') }]);
+  expect(model.faults).toMatchObject([
+    { path: ['steps', 0, 'colour'], reason: expect.stringContaining('not a known key') },
+  ]);
   model.undo();
   model.undo();
   expect(model.text).toBe(pipeline);

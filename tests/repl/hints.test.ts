@@ -9,7 +9,7 @@ test.for([
   ['`weft runs` lists them.', '`/runs` lists them.'],
   ['3 need you first (weft activity)', '3 need you first (/activity)'],
   ['It is not set up: see weft mcp.', 'It is not set up: see /mcp.'],
-  [`Send?\n${howToSettle('r1', { kind: 'uncertain' }, 'w2')}`, 'Send?\n/approve r1 --id w2, or /reject r1 --id w2'],
+  [`Send?\n${howToSettle('r1 --id w2', { kind: 'uncertain' })}`, 'Send?\n/approve r1 --id w2, or /reject r1 --id w2'],
 ])('the chat words a hint as a slash command: %s', ([written, shown]) => {
   expect(inChat(written)).toBe(shown);
 });
