@@ -44,8 +44,10 @@ async function whileStill(chat: Chat): Promise<void> {
   note('still', p95(still));
   note('bytes', Math.max(...still.map(({ bytes }) => bytes)));
   if (process.platform !== 'linux') return;
-  // V8 tidies its heap for some seconds after any work.
-  await sleep(12_000);
+  // V8 tidies its heap up to three times after any work, some 8 s apart.
+  const before = cpuMs(chat.pty.pid);
+  await sleep(30_000);
+  note('tidyCpu', cpuMs(chat.pty.pid) - before);
   const [cpu, written] = [cpuMs(chat.pty.pid), chat.output.length];
   await sleep(5000);
   note('idleCpu', (cpuMs(chat.pty.pid) - cpu) / 50);
@@ -91,6 +93,7 @@ if (facts.idleCpu) {
     'ms',
   );
   report('Bytes written in 5 idle seconds', facts.idleBytes, 'B', 0);
+  report('CPU time in the 30 s before that', facts.tidyCpu, 'ms');
   report('CPU when idle', facts.idleCpu, '%', 0.1);
   report('Memory when idle, MiB', facts.memory, '');
 }
