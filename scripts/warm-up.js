@@ -25,8 +25,8 @@ const reading = streamOf(
 );
 const answer = streamOf({ type: 'text', text: '' }, { type: 'text_delta', text: 'Warm.' }, 'end_turn');
 
-/** It takes the matcher through its rules, and starts no workflow. */
-export const warmUpText = 'Can you tell me a joke?';
+/** It is near enough to a job to take the matcher through both its classifiers, and starts no workflow. */
+export const warmUpText = 'Can you fix it?';
 
 /** Pipes that pass for a terminal. */
 const terminal = `const nothing = function () { return this; };

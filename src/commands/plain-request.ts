@@ -8,8 +8,12 @@ import type { Thread } from '../session/thread.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Definition } from '../workflows/catalog.ts';
 import { missingInputs } from '../workflows/inputs.ts';
-import type { Match, Topic } from '../workflows/matcher/matcher.ts';
+import type { Topic } from '../workflows/matcher/follow-up.ts';
+import type { Match } from '../workflows/matcher/matcher.ts';
 import { confirmInputs, type InputForm } from './input-form.ts';
+
+/** It takes the matcher down all of its usual paths. */
+export const warmUpRequest = 'The tests fail. Could you find the bug, and fix it?';
 
 /** What a follow-up may refer to. Only the latest exchange counts, since "it" seldom reaches further back. */
 function topicsOf(app: App, thread: Thread | undefined): Topic[] {

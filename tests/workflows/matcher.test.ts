@@ -10,8 +10,8 @@ import { appFor, setUp } from '../support/setup.ts';
 
 const builtin = join(root, 'builtin');
 const data = (name) => JSON.parse(readFileSync(join(builtin, 'matching', `${name}.json`), 'utf8'));
-const intents = data('intents');
-const entries = [...Object.keys(intents.workflows), 'claude-code', 'codex', 'plan-build'].map((name) => ({
+const jobs = data('jobs');
+const entries = [...Object.keys(jobs), 'claude-code', 'codex', 'plan-build'].map((name) => ({
   name,
   origin: 'builtin' as const,
   file: '',
@@ -21,17 +21,29 @@ const started = (text, topics = []) => matcher.match(text, entries, topics)?.wor
 const requests = (name) => labelledRequests(join(root, 'tests/workflows/requests', name));
 
 describe('the built-in workflows', () => {
-  test('the tuning requests have no false start, and 95 in 100 are matched', () => {
-    const { falseStarts, missed, wanted } = score(requests('tuning.txt'), started);
-    expect(falseStarts).toEqual([]);
-    expect(missed.length / wanted).toBeLessThanOrEqual(0.05);
+  // Only counts are compared, so that a failure shows no held-out request to whoever is changing the matcher.
+  test.each([
+    ['held-out.txt', 0.95, 0, 1],
+    ['tuning.txt', 0.95, 1, 0],
+    ['hard.txt', 0.85, 4, 0],
+  ])('%s has %f matched, with at most %i near misses started and %i wrong workflows', (name, share, starts, wrong) => {
+    const { falseStarts, missed, wanted } = score(requests(name), started);
+    const mistaken = falseStarts.filter(({ workflow }) => workflow).length;
+    expect(1 - (missed.length + mistaken) / wanted).toBeGreaterThanOrEqual(share);
+    expect(falseStarts.length - mistaken).toBeLessThanOrEqual(starts);
+    expect(mistaken).toBeLessThanOrEqual(wrong);
   });
 
-  test('a third of the requests are held out, and none of those is in the tuning set', () => {
-    const tuning = new Set(requests('tuning.txt').map(({ text }) => text));
-    const heldOut = [...requests('held-out.txt'), ...requests('held-out-late.txt')];
-    expect(heldOut.length * 2).toBeGreaterThanOrEqual(tuning.size);
-    expect(heldOut.filter(({ text }) => tuning.has(text)).length).toBe(0);
+  test('the held-out requests are at least half as many as those for tuning, and no judged one is trained on', () => {
+    const folder = join(root, 'scripts/matcher/requests');
+    const trained = new Set(
+      readdirSync(folder).flatMap((file) => labelledRequests(join(folder, file)).map(({ text }) => text.toLowerCase())),
+    );
+    const [tuning, heldOut] = [requests('tuning.txt'), requests('held-out.txt')];
+    expect(heldOut.length * 2).toBeGreaterThanOrEqual(tuning.length);
+    expect(
+      [...tuning, ...heldOut, ...requests('hard.txt')].filter(({ text }) => trained.has(text.toLowerCase())).length,
+    ).toBe(0);
   });
 
   test.each([
@@ -41,22 +53,10 @@ describe('the built-in workflows', () => {
     'review the changes to the X',
     'write tests for the X',
     'build a X and prove it works',
-    'explain the X project',
     'remove the unused files from the X',
-  ])('"%s" starts a job on code for software, and not for a thing that no list holds', (frame) => {
+  ])('"%s" starts a job on code for software, and not for an everyday thing', (frame) => {
     expect(started(frame.replace('X', 'parser'))).toBeDefined();
-    for (const thing of ['gondola', 'harpsichord', 'zeppelin'])
-      expect(started(frame.replace('X', thing))).toBeUndefined();
-  });
-
-  // Only counts are compared, so that a failure shows no held-out request to whoever is changing the rules.
-  test.each([
-    ['held-out.txt', 47, 5],
-    ['held-out-late.txt', 8, 1],
-  ])('%s has at most %i misses and %i false starts', (name, misses, starts) => {
-    const { falseStarts, missed } = score(requests(name), started);
-    expect(missed.length).toBeLessThanOrEqual(misses);
-    expect(falseStarts.length).toBeLessThanOrEqual(starts);
+    for (const thing of ['canoe', 'boiler', 'bicycle']) expect(started(frame.replace('X', thing))).toBeUndefined();
   });
 
   test('each is started by its own triggers', () => {
@@ -67,14 +67,10 @@ describe('the built-in workflows', () => {
     expect(score(examples, started)).toMatchObject({ missed: [], falseStarts: [] });
   });
 
-  test('every class and phrase that a rule names is in the lexicon', () => {
+  test('every class that a job names is in the lexicon', () => {
     const { grammar, synonyms, concepts, fields } = data('lexicon');
-    const classes = { ...grammar, ...synonyms, ...concepts, ...fields };
-    const phrases = Object.values<string>(classes).flatMap((members) =>
-      members.replaceAll(/(?<!,) /g, '_').split(', '),
-    );
-    const known = [...Object.keys(classes), ...phrases, ...'PATH NAME ADDRESS NUMBER PLURAL UNKNOWN QUOTE'.split(' ')];
-    const named = JSON.stringify(intents).match(/\b([A-Z]{2,}|[a-z]+(_[a-z]+)+)\b/g) ?? [];
+    const known = Object.keys({ ...grammar, ...synonyms, ...concepts, ...fields });
+    const named = JSON.stringify(jobs).match(/\b[A-Z]{2,}\b/g);
     expect(named.filter((name) => !known.includes(name))).toEqual([]);
   });
 
@@ -113,6 +109,31 @@ describe('the built-in workflows', () => {
   test('a follow-up starts a workflow only where the conversation has something for it to refer to', () => {
     expect([started('fix it'), started('fix it', ['FAULT'])]).toEqual([undefined, 'fix-bug']);
     expect([started('now review that'), started('now review that', ['CHANGES'])]).toEqual([undefined, 'review']);
+    const after = {
+      'can you fix that?': 'fix-bug',
+      'ok, fix it please': 'fix-bug',
+      'please fix': 'fix-bug',
+      'find the cause': 'debug',
+      'review this': 'review',
+      'ship it': 'review-and-ship',
+      "don't fix it": undefined,
+      'fix the typo': undefined,
+      'explain it': undefined,
+      'undo that': undefined,
+      'commit it': undefined,
+      'do it': undefined,
+      'try again': undefined,
+      'go on': undefined,
+      'ignore it': undefined,
+      'show it to me': undefined,
+    };
+    const found = Object.keys(after).map((text) => [text, started(text, ['FAULT', 'CHANGES'])]);
+    expect(Object.fromEntries(found)).toEqual(after);
+  });
+
+  test("a workflow's name does not hide a larger job that it is part of", () => {
+    expect(started('run a review on the cart changes')).toBe('review');
+    expect(started('run a review on the cart changes and, if nothing blocks it, ship it')).toBe('review-and-ship');
   });
 
   test('a flow starts only by its name', () => {

@@ -1,6 +1,6 @@
 import type { App } from '../../app/app.ts';
 import { describeActivity } from '../../commands/activity.ts';
-import { matchSaid } from '../../commands/plain-request.ts';
+import { matchSaid, warmUpRequest } from '../../commands/plain-request.ts';
 import type { RunOptions } from '../../engine/events.ts';
 import { createSession } from '../../session/session.ts';
 import type { Thread } from '../../session/thread.ts';
@@ -134,14 +134,9 @@ export async function runChat(
   // A key in the environment is known at once; a server that must be asked does not hold up the first frame.
   await Promise.race([modelFound, new Promise(setImmediate)]);
   modelFound.then(() => setTimeout(() => status.refresh().catch(failed)), failed);
-  // The matcher's first use compiles it, which is better done while the user is still reading the screen.
-  setTimeout(
-    () =>
-      void Promise.resolve()
-        .then(() => matchSaid(app, saying('Can you fix this bug?')))
-        .catch(failed),
-    warmAfterMs,
-  ).unref();
+  // The matcher's first two uses load and compile it, which is better done while the user is still reading the screen.
+  const warmUp = async () => matchSaid(app, saying(warmUpRequest));
+  for (const times of [1, 2]) setTimeout(() => warmUp().catch(failed), warmAfterMs * times).unref();
   greet(chat);
   lookAtSchedules = watchSchedules(chat);
   app.notices.listen(stage.advise);

@@ -5,7 +5,7 @@ export type LexiconFile = {
   /** Classes whose members can stand for each other in a user's trigger. */
   synonyms: Record<string, string>;
   concepts: Record<string, string>;
-  /** What single words are about, with a space on each side of each. A field plays no part in grammar. */
+  /** What single words are about, with spaces between them. A field plays no part in grammar. */
   fields: Record<string, string>;
   /** The classes whose members can begin an order. */
   verbs: string[];
@@ -14,7 +14,7 @@ export type LexiconFile = {
 /** A word, or a phrase that works as one. */
 export type Word = {
   text: string;
-  /** Its classes in capitals, and its own forms in lower case with `_` for spaces: all that a rule may call it. */
+  /** Its classes in capitals, and its own forms in lower case with `_` for spaces. */
   kinds: Set<string>;
   /** Whether it is a verb in the form that gives an order. */
   commands: boolean;
@@ -39,9 +39,12 @@ function stemsOf(text: string): string[] {
 
 export function createLexicon({ spellings, grammar, synonyms, concepts, fields, verbs }: LexiconFile) {
   const classes = new Map<string, string>();
+  /** The first words of phrases. */
+  const openers = new Set<string>();
   for (const group of [grammar, synonyms, concepts])
     for (const name in group)
       (group[name] as string).split(', ').forEach((text) => {
+        if (text.includes(' ')) openers.add(text.slice(0, text.indexOf(' ')));
         const earlier = classes.get(text);
         classes.set(text, earlier ? `${earlier} ${name}` : name);
       });
@@ -52,7 +55,8 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
   const has = (text: string) => classes.has(text);
   const knows = (text: string) => has(text) || stemsOf(text).some(has);
 
-  const fieldsOf = (text: string) => Object.keys(fields).filter((name) => fields[name]?.includes(` ${text} `));
+  const members = Object.entries(fields).map(([name, words]) => ({ name, words: new Set(words.split(' ')) }));
+  const fieldsOf = (text: string) => members.filter(({ words }) => words.has(text)).map(({ name }) => name);
 
   function wordOf(text: string, ...more: string[]): Word {
     const own = classesOf(text);
@@ -98,7 +102,7 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
     let best = 1;
     let phrase = texts[at] as string;
     for (let length = 2; length <= longestPhrase && at + length <= texts.length; length++) {
-      if (!all.includes(`|${phrase} `)) break;
+      if (length === 2 ? !openers.has(phrase) : !all.includes(`|${phrase} `)) break;
       phrase += ` ${texts[at + length - 1]}`;
       if (knows(phrase)) best = length;
     }

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder } from '../../store/files.ts';
 import type { CatalogEntry } from '../catalog.ts';
-import { type Claim, claimsIn, type Intents, uncovered } from './intents.ts';
+import { openBuiltinJobs } from './builtin-jobs.ts';
+import { followUpsIn, type Topic } from './follow-up.ts';
 import { createLexicon, is } from './lexicon.ts';
 import type { Clause } from './mood.ts';
 import { areSimilar, calledByName, wordsOfName } from './names.ts';
 import { type Described, nearestWorkflows } from './nearest-workflows.ts';
 import { type Reading, readRequest } from './read-request.ts';
-import { kindsIn } from './rule.ts';
 import { openTriggerCache } from './trigger-cache.ts';
 import { askedBy, contentOf, mayAsk, withoutGaps } from './triggers.ts';
 import { isWithdrawn } from './withdrawn.ts';
@@ -21,9 +21,6 @@ export type Match = {
   job?: string;
 };
 
-/** What "it" and "that" may stand for: a fault that has come up, or changes that were just made. */
-export type Topic = 'FAULT' | 'CHANGES';
-
 export type Matcher = ReturnType<typeof openMatcher>;
 
 type Own = CatalogEntry & { triggers: string[] };
@@ -35,11 +32,11 @@ function quoted({ words }: Clause): string {
   return `"${texts.slice(0, maxShownWords).join(' ')}${texts.length > maxShownWords ? '…' : ''}"`;
 }
 
-/** Decides which workflow a message asks for, if any. It calls no model, and where it is unsure the answer is none. */
+/** Decides which workflow a message asks for, if any. It asks no provider, and where it is unsure the answer is none. */
 export function openMatcher(builtin: string, cacheFile: string) {
-  const data = (name: string) => JSON.parse(readFileSync(join(builtin, 'matching', `${name}.json`), 'utf8'));
-  const lexicon = createLexicon(data('lexicon'));
-  const intents: Intents = data('intents');
+  const folder = join(builtin, 'matching');
+  const lexicon = createLexicon(JSON.parse(readFileSync(join(folder, 'lexicon.json'), 'utf8')));
+  const jobs = openBuiltinJobs(folder);
   const triggersOf = openTriggerCache(cacheFile);
   const shelves = ['workflows', 'flows', 'creations'].map((name) => join(builtin, name));
   const readings = new Map<string, Reading>();
@@ -50,7 +47,7 @@ export function openMatcher(builtin: string, cacheFile: string) {
     return reading;
   }
 
-  /** The user's and the project's workflows. A fork has the original's rules, and of its triggers only the new ones. */
+  /** The user's and the project's workflows. A fork is matched as the original is, and by its new triggers. */
   function ownWorkflows(entries: CatalogEntry[], message: string): Own[] {
     const own = entries.filter(({ origin }) => origin !== 'builtin');
     const triggers = triggersOf(own.map(({ file }) => file));
@@ -71,10 +68,8 @@ export function openMatcher(builtin: string, cacheFile: string) {
     if (areSimilar(name, job, lexicon)) return true;
     return triggers.some((trigger) => {
       const reading = readTrigger(trigger);
-      const claims = uncovered(claimsIn(reading, intents, lexicon), intents);
-      const kinds = claims.flatMap((claim) => (claim.name === job && claim.rule && kindsIn(claim.rule)) || []);
-      const words = contentOf(claims[0]?.clause.words ?? []);
-      return kinds.length > 0 && words.every((word) => is(word, 'VAGUE', ...kinds));
+      const words = contentOf(reading.clauses.flatMap((clause) => clause.words));
+      return words.every((word) => is(word, 'VAGUE') || jobs.isWordOf(job, word)) && jobs.askedIn(reading) === job;
     });
   }
 
@@ -85,23 +80,35 @@ export function openMatcher(builtin: string, cacheFile: string) {
     return first && !rest.some((other) => other.own !== first.own && rank(other) === rank(first)) ? first : undefined;
   }
 
+  /** The built-in's job that a message asks for, alone or of something that has just come up. */
+  function jobIn(message: string, reading: Reading, topics: Topic[]): string | undefined {
+    const alone = jobs.askedIn(reading);
+    if (alone) return alone;
+    for (const { lead, jobs: possible } of followUpsIn(reading, topics)) {
+      const job = jobs.askedIn(readRequest(`${lead} ${message}`, lexicon));
+      if (job && possible.includes(job)) return job;
+    }
+    return undefined;
+  }
+
   function match(message: string, entries: CatalogEntry[], topics: Topic[] = []): Match | undefined {
     const names = entries.map(({ name }) => name);
     const owned = ownWorkflows(entries, message);
-    const reading = readRequest(message, lexicon, topics);
+    const reading = readRequest(message, lexicon);
     const called = reading.topics.has('RETRACTION') ? undefined : calledByName(message, names, lexicon);
     const heirOf = (job: string) =>
       owned.some(({ name }) => name === job)
         ? job
         : (best(owned.filter((own) => standsIn(own, job)).map((own) => ({ own, weight: 0 })))?.own.name ?? job);
-    if (called) {
+    const job = jobIn(message, reading, topics);
+    // "Run a review of it and then ship it" holds a name, and asks for more.
+    if (called && !(job && !called.name.includes('-') && jobs.covers(job, called.name))) {
       // "Fix bug" is a request like any other, but "fix-bug" and "run review" mean that very one.
-      const spoken = message.trim().toLowerCase() === wordsOfName(called.name) && called.name in intents.workflows;
+      const spoken = message.trim().toLowerCase() === wordsOfName(called.name) && jobs.names.includes(called.name);
       if (!spoken) return { workflow: called.name, reason: 'its name', job: called.job };
       return { workflow: heirOf(called.name), reason: 'its name', job: called.name.includes('-') ? undefined : '' };
     }
 
-    const claims = claimsIn(reading, intents, lexicon);
     const triggered = owned.flatMap((own) =>
       own.triggers.flatMap((trigger) => {
         const model = readTrigger(trigger);
@@ -109,32 +116,27 @@ export function openMatcher(builtin: string, cacheFile: string) {
         const weight = contentOf(model.clauses.flatMap(({ words }) => words)).length;
         if (!clause) return [];
         // "Review and ship my changes" asks for more than the trigger "review my changes" does.
-        const jobs = claimsIn(model, intents, lexicon);
-        const isPart =
-          uncovered([...jobs, ...claims], intents).length <
-          uncovered(jobs, intents).length + uncovered(claims, intents).length;
+        const isPart = job && jobs.covers(job, jobs.askedIn(model) ?? '');
         return isPart ? [] : [{ own, trigger, clause, weight }];
       }),
     );
-    const claimed = [...triggered, ...claims].map(({ clause }) => clause);
+    const clause = job ? jobs.clauseFor(job, reading) : undefined;
     if (triggered.length > 0) {
       const winner = best(triggered);
+      const claimed = [...triggered.map((each) => each.clause), ...(clause ? [clause] : [])];
       if (!winner || isWithdrawn(reading, winner.clause, claimed)) return undefined;
       const named = winner.trigger === wordsOfName(winner.own.name);
       return { workflow: winner.own.name, reason: named ? 'its name' : `its trigger "${winner.trigger}"` };
     }
 
-    const left = uncovered(claims, intents);
-    const [claim] = left as (Claim | undefined)[];
-    if (!claim || left.some(({ name }) => name !== claim.name) || isWithdrawn(reading, claim.clause, claimed))
-      return undefined;
-    const workflow = heirOf(claim.name);
-    return names.includes(workflow) ? { workflow, reason: quoted(claim.clause) } : undefined;
+    if (!job || !clause) return undefined;
+    const workflow = heirOf(job);
+    return names.includes(workflow) ? { workflow, reason: quoted(clause) } : undefined;
   }
 
   return {
     match,
-    nearest: (job: string, all: Described[]): string[] => nearestWorkflows(job, all, lexicon, intents),
+    nearest: (job: string, all: Described[]): string[] => nearestWorkflows(job, all, lexicon, jobs),
     /** Whether a text tells of something that is broken. */
     tellsOfFault(text: string): boolean {
       const { topics } = readRequest(text, lexicon);

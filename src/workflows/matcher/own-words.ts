@@ -13,16 +13,16 @@ const faultSign = /(Error|Exception)\b|Traceback|\bFAIL|\bERROR\b|panic|Segmenta
 const plainLine = /^(?:I|[A-Z]?[a-z]+),? (?:[a-z ,.?!-]|(?<= )[A-Z](?![A-Z]|rror|xception)|(?<=[a-z])'(?=[a-z]))*$/;
 const letter = /^(hi|hello|hey|dear) (?!there|weft)\S+( \S+)?,\s*\n|^(From|Subject): /i;
 
-export type OwnWords = { paragraphs: string[]; showsFault: boolean };
+export type OwnWords = { paragraphs: string[]; showsFault: boolean; pasted: boolean };
 
 /** What the user says in a message, without what they quote or paste. A quotation becomes the word `"`. */
 export function ownWords(message: string): OwnWords {
   const whole = message.slice(0, maxLength).normalize('NFC').trim();
   // Most messages are one line of plain words, and compiling the patterns above takes longer than reading one.
-  if (whole.length < edge && plainLine.test(whole)) return { paragraphs: [whole], showsFault: false };
+  if (whole.length < edge && plainLine.test(whole)) return { paragraphs: [whole], showsFault: false, pasted: false };
   const ends = whole.length > edge * 2 ? whole.slice(0, edge) + whole.slice(-edge) : whole;
   const showsFault = faultSign.test(ends);
-  if (letter.test(ends)) return { paragraphs: [], showsFault };
+  if (letter.test(ends)) return { paragraphs: [], showsFault, pasted: true };
 
   const unfenced = whole.replace(fence, '\n\n').replace(foldedPaste, ' " ').replaceAll('\r', '').trim();
   const cut = unfenced.length > edge * 2;
@@ -30,15 +30,16 @@ export function ownWords(message: string): OwnWords {
   const text = cut
     ? `${unfenced.slice(0, edge)}\n\n${message.length <= maxLength && tail.includes('\n\n') ? tail.slice(tail.lastIndexOf('\n\n')) : ''}`
     : unfenced;
-  const paragraphs = text
-    .replace(quotation, ' " ')
-    .split('\n')
-    .map((line) => (pastedLine.test(line.replace(/^ " +/, '" ')) ? '' : line.replaceAll('’', "'")))
+  const lines = text.replace(quotation, ' " ').split('\n');
+  const own = lines.map((line) => (pastedLine.test(line.replace(/^ " +/, '" ')) ? '' : line));
+  const paragraphs = own
     .join('\n')
+    .replaceAll('’', "'")
     .split(/\n\s*\n/)
     .filter((paragraph) => paragraph.trim());
   return {
     paragraphs: paragraphs.length > 2 ? ([paragraphs[0], paragraphs.at(-1)] as string[]) : paragraphs,
     showsFault,
+    pasted: /```|~~~/.test(whole) || own.some((line, index) => line !== lines[index]),
   };
 }

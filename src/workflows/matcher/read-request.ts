@@ -1,12 +1,13 @@
-import { isEveryday } from './everyday.ts';
 import { is, type Lexicon, type Word } from './lexicon.ts';
 import { type Clause, clauseOf } from './mood.ts';
 import { ownWords } from './own-words.ts';
-import { type Sentence, sentencesOf } from './sentences.ts';
+import { mark, type Sentence, sentencesOf } from './sentences.ts';
 
 export type Reading = {
+  /** All the user's own words, after a mark that says what was pasted, and with one for the end of each sentence. */
+  words: Word[];
   clauses: Clause[];
-  /** Everything that the user's own words are about, and what the conversation adds. */
+  /** Everything that the clauses are about. */
   topics: Set<string>;
 };
 
@@ -118,20 +119,18 @@ function clausesOf({ words, asks }: Sentence, lexicon: Lexicon): { clauses: Clau
 }
 
 /** Reads a message as clauses, each with its mood. What it quotes or pastes gives none. */
-export function readRequest(message: string, lexicon: Lexicon, known: Iterable<string> = []): Reading {
-  const { paragraphs, showsFault } = ownWords(message);
+export function readRequest(message: string, lexicon: Lexicon): Reading {
+  const { paragraphs, showsFault, pasted } = ownWords(message);
+  const sentences = paragraphs.flatMap((paragraph) => sentencesOf(paragraph, lexicon));
   const clauses: Clause[] = [];
-  for (const sentence of paragraphs.flatMap((paragraph) => sentencesOf(paragraph, lexicon))) {
+  for (const sentence of sentences) {
     const read = clausesOf(sentence, lexicon);
     clauses.push(...read.clauses);
     if (read.quotes) break;
   }
-  // As a verb, "build" or "audit" says nothing of what it is done to.
-  for (const { mood, words } of clauses)
-    if (mood === 'order' && words[0]?.kinds.delete('SHARED')) words[0].kinds.delete('SOFTWARE');
-  const topics = new Set([...known, ...(showsFault ? ['FAULT', 'SOFTWARE'] : [])]);
-  for (const { words } of clauses) for (const { kinds } of words) for (const kind of kinds) topics.add(kind);
-  if (isEveryday(clauses, showsFault)) topics.add('EVERYDAY');
-  else topics.delete('EVERYDAY');
-  return { clauses, topics };
+  const start = mark('^', ...(showsFault ? ['TRACE'] : []), ...(pasted ? ['PASTED'] : []));
+  const words = [start, ...sentences.flatMap((sentence) => [...sentence.words, mark(sentence.asks ? '?' : '.')])];
+  const topics = new Set(showsFault ? ['FAULT'] : []);
+  for (const clause of clauses) for (const { kinds } of clause.words) for (const kind of kinds) topics.add(kind);
+  return { words, clauses, topics };
 }

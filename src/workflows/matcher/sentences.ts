@@ -7,7 +7,11 @@ const token = /\n|\.{2,}|[—–…]|[^\s,;:!?()—–…]+(?:[:?][^\s,;:!?()]+)
 const ends = new Set(['.', '!', '?', '\n', ';']);
 const pauses = new Set([',', '<-', '->', '-', '--', '—', '–', '…', '(', ')']);
 
-const mark = (text: string, ...kinds: string[]): Word => ({ text, kinds: new Set([text, ...kinds]), commands: false });
+export const mark = (text: string, ...kinds: string[]): Word => ({
+  text,
+  kinds: new Set([text, ...kinds]),
+  commands: false,
+});
 
 /** A token that is no word of English: an address, a path or a name in code. */
 function literal(raw: string): Word | undefined {

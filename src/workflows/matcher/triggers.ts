@@ -1,7 +1,7 @@
 import { is, type Lexicon, type Word } from './lexicon.ts';
 import type { Clause } from './mood.ts';
+import { phraseAt } from './noun-phrase.ts';
 import type { Reading } from './read-request.ts';
-import { phraseAt } from './rule.ts';
 
 /** The words that say what a request is about. */
 export const contentOf = (words: Word[]): Word[] =>
