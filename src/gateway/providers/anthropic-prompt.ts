@@ -12,6 +12,10 @@ type Link = { after: string; model: string; cut: number; blocks: Block[]; hash: 
 /** Each turn sends the whole conversation again, but only its new messages need converting and hashing. */
 const links = new WeakMap<Message, Link>();
 
+/** What comes before the messages, which an agent sends the same each turn. */
+type Head = { system: string; tools: Anthropic.Tool[]; hash: Hash; prefix: string };
+const heads = new WeakMap<ModelRequest['tools'], Head>();
+
 const cache_control = { type: 'ephemeral' } as const;
 
 /**
@@ -19,13 +23,9 @@ const cache_control = { type: 'ephemeral' } as const;
  * reply remembers that `prefix`, and goes back without its thinking once anything before it has changed.
  */
 export function toAnthropicPrompt(model: Model, request: ModelRequest): Prompt {
-  const tools = request.tools.map(({ name, description, parameters }) => ({
-    name,
-    description,
-    input_schema: { ...parameters, type: 'object' as const },
-  }));
-  const hash = createHash('sha1').update(JSON.stringify([request.system, tools]));
-  let end = { hash, prefix: hash.copy().digest('hex') };
+  const head = headOf(request);
+  const { tools } = head;
+  let end: Pick<Link, 'hash' | 'prefix'> = head;
   const messages: { role: 'user' | 'assistant'; content: Block[] }[] = [];
   const common = sharedPrefix(model, request)?.text ?? '';
   let shared: Block | undefined;
@@ -58,6 +58,20 @@ export function toAnthropicPrompt(model: Model, request: ModelRequest): Prompt {
 /** The block itself is kept for later turns, so a copy is marked. */
 function mark(content: Block[], at: number): void {
   if (content[at]) content[at] = { ...content[at], cache_control } as Block;
+}
+
+function headOf({ system, tools: offers }: ModelRequest): Head {
+  const known = heads.get(offers);
+  if (known?.system === system) return known;
+  const tools = offers.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    input_schema: { ...parameters, type: 'object' as const },
+  }));
+  const hash = createHash('sha1').update(JSON.stringify([system, tools]));
+  const head = { system, tools, hash, prefix: hash.copy().digest('hex') };
+  heads.set(offers, head);
+  return head;
 }
 
 function linkOf(message: Message, before: Pick<Link, 'hash' | 'prefix'>, model: Model, cut: number): Link {
