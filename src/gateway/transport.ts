@@ -32,7 +32,9 @@ export const fetchFor = (connection: Connection, env: Environment): Promise<Fetc
 /** For a provider's SDK. A call is a plain POST; proxies, redirects, uploads and listings take a whole fetch. */
 export async function modelFetchFor(connection: Connection, env: Environment): Promise<Fetch> {
   const { postText } = await import('./post-text.ts');
-  const direct = !proxiesFor(connection.url, isOwnServer(connection), env);
+  const proxies = proxiesFor(connection.url, isOwnServer(connection), env);
+  // Any other form of entry in NO_PROXY is left for undici to read.
+  const direct = !proxies || proxies.noProxy?.split(/[,\s]/).includes(new URL(connection.url).hostname);
   let whole: Promise<Fetch> | undefined;
   return async (url, init = {}) => {
     if (direct && typeof init.body === 'string') {
