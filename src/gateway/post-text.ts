@@ -1,5 +1,4 @@
 import { type IncomingMessage, request as overHttp } from 'node:http';
-
 import { json, text } from 'node:stream/consumers';
 import './light-headers.ts';
 
