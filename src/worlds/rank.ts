@@ -2,6 +2,7 @@ import { setImmediate as pause } from 'node:timers/promises';
 import type { Prompts } from '../agent/prompts.ts';
 import { folded } from '../text/folded.ts';
 import { withoutPlural } from '../text/stem.ts';
+import { hashOf } from '../text/word-hash.ts';
 
 /** What the user asked for counts for more than the standing instructions around it. */
 export type Topic = { request: string; background?: string };
@@ -20,14 +21,7 @@ function wordsOf(text: string): string[] {
   return words.map(withoutPlural);
 }
 
-/** FNV-1a. As numbers, a world's words take little room and are quick to go through. */
-function hashOf(word: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
-  return hash;
-}
-
-/** The words of the texts that were last ranked, since the next turn's are nearly all the same. */
+/** The words of the texts that were last ranked, since the next turn's are nearly all the same. As numbers they take little room. */
 let lastWords = new Map<string, Int32Array>();
 
 /** Those that bear on the topic, best first by BM25. The screen goes on drawing meanwhile. */

@@ -1,3 +1,4 @@
+import { hashOf } from '../../../text/word-hash.ts';
 import type { Word } from '../lexicon.ts';
 import type { Reading } from '../read-request.ts';
 
@@ -19,19 +20,13 @@ const maxTokens = 80;
 export const endsOf = <T>(words: T[], most: number): T[] =>
   words.length > most ? [...words.slice(0, most * 0.6), ...words.slice(-most * 0.4)] : words;
 
-function hash(text: string): number {
-  let value = 0x811c9dc5 | 0;
-  for (let at = 0; at < text.length; at++) value = Math.imul(value ^ text.charCodeAt(at), 0x01000193);
-  return value;
-}
-
 const mix = (one: number, other: number): number => Math.imul(one ^ (one >>> 15), 0x2c1b3c6d) ^ other;
 
 function tokenOf({ text, kinds }: Word): Token {
-  const word = hash(text.replaceAll(' ', '_'));
+  const word = hashOf(text.replaceAll(' ', '_'));
   const token: Token = { word, classes: [], all: [], mood: undefined, head: undefined };
   for (const kind of kinds) {
-    const key = hash(kind);
+    const key = hashOf(kind);
     token.all.push(key);
     if (kind !== kind.toLowerCase()) token.classes.push(key);
   }
@@ -44,7 +39,7 @@ export function tokensOf({ words, clauses }: Pick<Reading, 'words' | 'clauses'>)
   for (const clause of clauses) {
     const own = clause.words.flatMap((word) => tokens.get(word) ?? []);
     if (own.length === 0) continue;
-    const place = { mood: hash(`${clause.mood} ${clause.wish}`), head: tokenOf(clause.words[0] as Word) };
+    const place = { mood: hashOf(`${clause.mood} ${clause.wish}`), head: tokenOf(clause.words[0] as Word) };
     for (const token of own) Object.assign(token, place);
   }
   return [...tokens.values()];
