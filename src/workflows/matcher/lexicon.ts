@@ -39,12 +39,12 @@ function stemsOf(text: string): string[] {
 
 export function createLexicon({ spellings, grammar, synonyms, concepts, fields, verbs }: LexiconFile) {
   const classes = new Map<string, string>();
-  /** The first words of phrases. */
+  /** How phrases begin: their first word, their first two, and so on. */
   const openers = new Set<string>();
   for (const group of [grammar, synonyms, concepts])
     for (const name in group)
       (group[name] as string).split(', ').forEach((text) => {
-        if (text.includes(' ')) openers.add(text.slice(0, text.indexOf(' ')));
+        for (let at = text.indexOf(' '); at !== -1; at = text.indexOf(' ', at + 1)) openers.add(text.slice(0, at));
         const earlier = classes.get(text);
         classes.set(text, earlier ? `${earlier} ${name}` : name);
       });
@@ -102,7 +102,7 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
     let best = 1;
     let phrase = texts[at] as string;
     for (let length = 2; length <= longestPhrase && at + length <= texts.length; length++) {
-      if (length === 2 ? !openers.has(phrase) : !all.includes(`|${phrase} `)) break;
+      if (!openers.has(phrase)) break;
       phrase += ` ${texts[at + length - 1]}`;
       if (knows(phrase)) best = length;
     }

@@ -8,7 +8,7 @@ import { createLexicon, is } from './lexicon.ts';
 import type { Clause } from './mood.ts';
 import { areSimilar, calledByName, wordsOfName } from './names.ts';
 import { type Described, nearestWorkflows } from './nearest-workflows.ts';
-import { type Reading, readRequest } from './read-request.ts';
+import { mentions, type Reading, readRequest } from './read-request.ts';
 import { openTriggerCache } from './trigger-cache.ts';
 import { askedBy, contentOf, mayAsk, withoutGaps } from './triggers.ts';
 import { isWithdrawn } from './withdrawn.ts';
@@ -95,7 +95,8 @@ export function openMatcher(builtin: string, cacheFile: string) {
     const names = entries.map(({ name }) => name);
     const owned = ownWorkflows(entries, message);
     const reading = readRequest(message, lexicon);
-    const called = reading.topics.has('RETRACTION') ? undefined : calledByName(message, names, lexicon);
+    const retracted = reading.clauses.some((clause) => mentions(clause, 'RETRACTION'));
+    const called = retracted ? undefined : calledByName(message, names, lexicon);
     const heirOf = (job: string) =>
       owned.some(({ name }) => name === job)
         ? job
@@ -139,8 +140,9 @@ export function openMatcher(builtin: string, cacheFile: string) {
     nearest: (job: string, all: Described[]): string[] => nearestWorkflows(job, all, lexicon, jobs),
     /** Whether a text tells of something that is broken. */
     tellsOfFault(text: string): boolean {
-      const { topics } = readRequest(text, lexicon);
-      return (topics.has('FAULT') || topics.has('fail') || topics.has('broken')) && !topics.has('COSMETIC');
+      const { words, clauses } = readRequest(text, lexicon);
+      const tells = (...kinds: string[]) => clauses.some((clause) => mentions(clause, ...kinds));
+      return (is(words[0], 'TRACE') || tells('FAULT', 'fail', 'broken')) && !tells('COSMETIC');
     },
   };
 }

@@ -7,13 +7,13 @@ export type Reading = {
   /** All the user's own words, after a mark that says what was pasted, and with one for the end of each sentence. */
   words: Word[];
   clauses: Clause[];
-  /** Everything that the clauses are about. */
-  topics: Set<string>;
 };
 
 type Piece = { words: Word[]; after: '' | ',' | 'and' | ':' };
 
 const some = (words: Word[], ...kinds: string[]) => words.some((word) => is(word, ...kinds));
+
+export const mentions = ({ words }: Clause, ...kinds: string[]): boolean => some(words, ...kinds);
 
 /** Cuts a sentence at its pauses, at "and" before a verb, and where a request follows with no punctuation at all. */
 function piecesOf(words: Word[]): Piece[] {
@@ -130,7 +130,5 @@ export function readRequest(message: string, lexicon: Lexicon): Reading {
   }
   const start = mark('^', ...(showsFault ? ['TRACE'] : []), ...(pasted ? ['PASTED'] : []));
   const words = [start, ...sentences.flatMap((sentence) => [...sentence.words, mark(sentence.asks ? '?' : '.')])];
-  const topics = new Set(showsFault ? ['FAULT'] : []);
-  for (const clause of clauses) for (const { kinds } of clause.words) for (const kind of kinds) topics.add(kind);
-  return { words, clauses, topics };
+  return { words, clauses };
 }

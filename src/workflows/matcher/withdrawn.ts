@@ -1,8 +1,6 @@
 import { is } from './lexicon.ts';
 import type { Clause } from './mood.ts';
-import type { Reading } from './read-request.ts';
-
-const mentions = ({ words }: Clause, ...kinds: string[]) => words.some((word) => is(word, ...kinds));
+import { mentions, type Reading } from './read-request.ts';
 
 /** "Review it later", "I need to write tests tomorrow". */
 function isPutOff({ words, wish }: Clause): boolean {

@@ -34,7 +34,7 @@ function tokenOf({ text, kinds }: Word): Token {
   return token;
 }
 
-export function tokensOf({ words, clauses }: Pick<Reading, 'words' | 'clauses'>): Token[] {
+export function tokensOf({ words, clauses }: Reading): Token[] {
   const tokens = new Map(endsOf(words, maxTokens).map((word) => [word, tokenOf(word)]));
   for (const clause of clauses) {
     const own = clause.words.flatMap((word) => tokens.get(word) ?? []);
