@@ -78,7 +78,7 @@ const define = { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"fa
 const shared = { bundle: true, minify: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
 
 /** Bundles `contents` as a script for bin/weft.js to run from V8's code cache. It exports by setting `weftExports`. */
-export async function bundleScript(root, contents, outfile) {
+export async function bundleScript(root, contents, outfile, plugins = []) {
   await build({
     ...shared,
     absWorkingDir: root,
@@ -86,7 +86,7 @@ export async function bundleScript(root, contents, outfile) {
     outfile,
     // Only this format allows a top-level await. No import or export is left in it.
     format: 'esm',
-    plugins: [lazyImports],
+    plugins: [lazyImports, ...plugins],
     inject: ['scripts/globals.js'],
     define: { ...define, 'import.meta.url': 'weftUrl', __filename: 'weftUrl' },
     banner: {
@@ -99,11 +99,13 @@ export async function bundleScript(root, contents, outfile) {
   writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 }
 
+export const mainScript = "import { main } from './src/cli/main.ts'; await main(weftRoot);";
+
 /** Bundles the program, the libraries that it keeps apart, and its workers. */
 export async function bundle(root, workers) {
   const script = (name, contents) => bundleScript(root, contents, join(root, 'dist', `${name}.js`));
   await Promise.all([
-    script('main', "import { main } from './src/cli/main.ts'; await main(weftRoot);"),
+    script('main', mainScript),
     ...Object.entries(apart).map(([path, entry]) =>
       script(nameOf(path), `import * as all from '${entry}'; weftExports = ${path === awaited ? 'await ' : ''}all;`),
     ),

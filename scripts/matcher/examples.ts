@@ -4,13 +4,17 @@ import { createLexicon } from '../../src/workflows/matcher/lexicon.ts';
 import { type Token, tokensOf } from '../../src/workflows/matcher/model/features.ts';
 import { readRequest } from '../../src/workflows/matcher/read-request.ts';
 import { labelledRequests } from '../../tests/support/labelled-requests.ts';
+import { indexLexicon } from './index-lexicon.ts';
 import { pick, random } from './random.ts';
 
 export type Example = { tokens: Token[]; label: number };
 
-const data = (name: string) => JSON.parse(readFileSync(`builtin/matching/${name}.json`, 'utf8'));
-const lexicon = createLexicon(data('lexicon'));
-export const labels = ['chat', ...Object.keys(data('jobs'))];
+const [source, jobsFile] = ['scripts/matcher/lexicon.json', 'builtin/matching/jobs.json'].map((file) =>
+  JSON.parse(readFileSync(file, 'utf8')),
+);
+export const indexed = indexLexicon(source);
+const lexicon = createLexicon(indexed);
+export const labels = ['chat', ...Object.keys(jobsFile)];
 
 const exampleOf = (text: string, workflow = 'chat'): Example => ({
   tokens: tokensOf(readRequest(text, lexicon)),
@@ -64,7 +68,7 @@ function twoJobs(): Example {
   return exampleOf(framed(pick(joining), one.text, other.text));
 }
 
-const [software, everyday] = ['JARGON', 'EVERYDAY'].map((field) => data('lexicon').fields[field].split(' '));
+const [software, everyday] = ['JARGON', 'EVERYDAY'].map((field) => source.fields[field].split(' '));
 const withSubjects = frames.filter(({ workflow }) => labels.includes(workflow));
 
 /** The same words ask for a job of a parser, and for none of a canoe. */

@@ -1,45 +1,32 @@
 import { inputsOf } from '../../src/workflows/matcher/model/features.ts';
 import {
   apply,
-  inputSize,
+  cells,
+  driveSize,
+  layerOf,
+  type Network,
   networkOf,
-  readBothWays,
+  peaksOf,
   softmax,
-  stateSize,
 } from '../../src/workflows/matcher/model/network.ts';
+import { descend, type Parameter, parameterOf } from './adam.ts';
 import type { Example } from './examples.ts';
-import { backThroughLayer, backThroughUnit } from './gradients.ts';
-import { random, shuffled } from './random.ts';
+import { backThroughCells, backThroughLayer } from './gradients.ts';
+import { pick, random, shuffled } from './random.ts';
 import { commonKeys, type Rows } from './rows.ts';
 
-const epochs = 18;
+/** The model is read at each start, so only the commonest inputs are kept. */
+const maxInputs = 5000;
+/** An input is learnt as this many numbers, which a layer widens to its drives. That generalises better than the drives. */
+const vectorSize = 40;
+const epochs = 16;
 const batch = 64;
 const firstRate = 0.008;
-const decay = 0.03;
 /** The shares of a word's inputs, of their sum's numbers and of the peaks that are hidden at random. */
-const hidden = { inputs: 0.06, sums: 0.35, peaks: 0.2 };
+const hidden = { inputs: 0.08, sums: 0.15, peaks: 0.05 };
 
-type Parameter = Record<'values' | 'slopes' | 'means' | 'squares', Float32Array>;
-
-function parameterOf(length: number, spread: number): Parameter {
-  const [slopes, means, squares] = [0, 0, 0].map(() => new Float32Array(length));
-  return { values: slopes.map(() => (random() * 2 - 1) * spread), slopes, means, squares };
-}
-
-/** A step of AdamW. */
-function descend({ values, slopes, means, squares }: Parameter, rate: number, steps: number): void {
-  const corrected = (rate * Math.sqrt(1 - 0.999 ** steps)) / (1 - 0.9 ** steps);
-  for (let at = 0; at < values.length; at++) {
-    const slope = slopes[at] / batch;
-    means[at] = 0.9 * means[at] + 0.1 * slope;
-    squares[at] = 0.999 * squares[at] + 0.001 * slope * slope;
-    values[at] -= (corrected * means[at]) / (Math.sqrt(squares[at]) + 1e-7) + rate * decay * values[at];
-    slopes[at] = 0;
-  }
-}
-
-const maskOf = (length: number, share: number) =>
-  new Float32Array(length).map(() => (random() < share ? 0 : 1 / (1 - share)));
+const masksOf = (length: number, share: number) =>
+  Array.from({ length: 4096 }, () => new Float32Array(length).map(() => (random() < share ? 0 : 1 / (1 - share))));
 
 function multiply(values: Float32Array, mask: Float32Array): Float32Array {
   for (let at = 0; at < values.length; at++) values[at] *= mask[at];
@@ -50,56 +37,51 @@ function add(into: Float32Array, values: Float32Array): void {
   for (let at = 0; at < values.length; at++) into[at] += values[at];
 }
 
-/** Trains the network and its words' vectors. Each epoch has the `written` examples, and others that are made for it. */
+/** Trains the network and its inputs' drives. Each epoch has the `written` examples, and others that are made for it. */
 export function fitNetwork(
   written: Example[],
   made: () => Example[],
   labels: number,
-): { layers: Float32Array[]; rows: Rows } {
+): { network: Network; rows: Rows } {
   const keys = commonKeys(
     [...written, ...made()].map(({ tokens }) => new Set(tokens.flatMap(inputsOf))),
     3,
-  );
-  const table = parameterOf(keys.length * inputSize, 0.17);
-  const rowAt = (values: Float32Array, index: number) => values.subarray(index * inputSize, (index + 1) * inputSize);
-  const vectors = new Map(
-    keys.map((key, index) => [key, { values: rowAt(table.values, index), slopes: rowAt(table.slopes, index) }]),
-  );
+  ).slice(0, maxInputs);
+  const vectors = new Map(keys.map((key) => [key, parameterOf(vectorSize, 0.05)]));
   const layers: Parameter[] = [];
-  const network = networkOf(labels, (length) => layers[layers.push(parameterOf(length, 0.2)) - 1].values);
+  const fresh = (length: number) => layers[layers.push(parameterOf(length, 0.2)) - 1].values;
+  const [widen, network] = [layerOf(vectorSize, driveSize, fresh), networkOf(labels, fresh)];
   const unclaimed = [...layers];
-  const slope = networkOf(labels, () => unclaimed.shift().slopes);
-  const masks = Array.from({ length: 4096 }, () => maskOf(inputSize, hidden.sums));
+  const slopes = () => unclaimed.shift().slopes;
+  const [ofWiden, slope] = [layerOf(vectorSize, driveSize, slopes), networkOf(labels, slopes)];
+  const [sumMasks, peakMasks] = [masksOf(vectorSize, hidden.sums), masksOf(cells, hidden.peaks)];
 
   function learn({ tokens, label }: Example): number {
-    const words = tokens.map((token) => {
+    const drives = new Float32Array(tokens.length * driveSize);
+    const words = tokens.map((token, index) => {
       const shown = inputsOf(token).flatMap((key) => (random() > hidden.inputs && vectors.get(key)) || []);
-      const [sum, mask] = [new Float32Array(inputSize), masks[Math.floor(random() * masks.length)]];
+      const [sum, mask] = [new Float32Array(vectorSize), pick(sumMasks)];
       for (const { values } of shown) add(sum, values);
-      return { shown, mask, sum: multiply(sum, mask) };
+      drives.set(apply(widen, multiply(sum, mask)), index * driveSize);
+      return { shown, mask, sum };
     });
-    const { passes, peaks } = readBothWays(
-      network,
-      words.map(({ sum }) => sum),
-    );
-    const mask = maskOf(peaks.length, hidden.peaks);
-    const seen = multiply(peaks.slice(), mask);
-    const errors = softmax(apply(network.verdict, seen, new Float32Array(labels)));
-    const loss = -Math.log(errors[label]);
+    const [trace, mask] = [new Float32Array(drives.length * 2), pick(peakMasks)];
+    const peaks = multiply(peaksOf(network, drives, 1, trace), mask);
+    const inner = apply(network.hidden, peaks, 0);
+    const errors = softmax(apply(network.verdict, inner));
+    const loss = -Math.log(errors[label] + 1e-12);
     // Most examples are soon this well known, and going back through them would take most of the time.
     if (loss < 0.002) return loss;
     errors[label] -= 1;
-    const ofPeaks = new Float32Array(peaks.length);
-    backThroughLayer(network.verdict, slope.verdict, seen, errors, ofPeaks);
-    multiply(ofPeaks, mask);
-    const ofSums = words.map(() => new Float32Array(inputSize));
-    for (const [way, steps] of passes.entries()) {
-      const own = { values: peaks.subarray(way * stateSize), errors: ofPeaks.subarray(way * stateSize) };
-      backThroughUnit(network.units[way], slope.units[way], steps, own, way === 0 ? ofSums : ofSums.toReversed());
-    }
+    const ofInner = multiply(backThroughLayer(network.verdict, slope.verdict, inner, errors), inner.map(Math.sign));
+    const ofPeaks = multiply(backThroughLayer(network.hidden, slope.hidden, peaks, ofInner), mask);
+    const ofDrives = backThroughCells(network, slope, trace, ofPeaks);
     for (const [index, word] of words.entries()) {
-      multiply(ofSums[index], word.mask);
-      for (const { slopes } of word.shown) add(slopes, ofSums[index]);
+      const ofSum = multiply(
+        backThroughLayer(widen, ofWiden, word.sum, ofDrives.subarray(index * driveSize)),
+        word.mask,
+      );
+      for (const { slopes } of word.shown) add(slopes, ofSum);
     }
     return loss;
   }
@@ -113,12 +95,14 @@ export function fitNetwork(
       if ((index + 1) % batch > 0) continue;
       steps++;
       const rate = firstRate * (1 - (epoch + index / examples.length) / epochs);
-      for (const parameter of [table, ...layers]) descend(parameter, rate, steps);
+      for (const parameter of [...vectors.values(), ...layers]) descend(parameter, batch, rate, steps);
     }
     console.log(`Epoch ${epoch + 1} of ${epochs}: mean loss ${(loss / examples.length).toFixed(3)}`);
   }
-  return {
-    layers: layers.map(({ values }) => values),
-    rows: new Map([...vectors].map(([key, { values }]) => [key, values])),
-  };
+
+  // A word's drives are the sum of its inputs', so the widening layer's own bias must count only once.
+  const biases = apply(widen, new Float32Array(vectorSize));
+  add(network.biases, biases);
+  const drivesOf = ({ values }: Parameter) => apply(widen, values).map((drive, at) => drive - biases[at]);
+  return { network, rows: new Map([...vectors].map(([key, vector]) => [key, drivesOf(vector)])) };
 }

@@ -1,59 +1,52 @@
-import { type Layer, type Step, stateSize, type Unit } from '../../src/workflows/matcher/model/network.ts';
+import { cells, type Layer, type Network, pathOf } from '../../src/workflows/matcher/model/network.ts';
 
-/** Adds a layer's gradient to `slope`, and its input's to `intoInput`. */
-export function backThroughLayer(
-  layer: Layer,
-  slope: Layer,
-  input: Float32Array,
-  errors: Float32Array,
-  intoInput: Float32Array,
-): void {
+/** Adds a layer's gradient to `slope`, and gives its input's. */
+export function backThroughLayer(layer: Layer, slope: Layer, input: Float32Array, errors: Float32Array): Float32Array {
   const { weights, inputs, outputs } = layer;
   const slopes = slope.weights;
+  const ofInput = new Float32Array(inputs);
   for (let row = 0; row < outputs; row += 2) {
     const upper = row * (inputs + 1);
     const lower = Math.min(row + 1, outputs - 1) * (inputs + 1);
     const one = errors[row];
-    const other = errors[row + 1] ?? 0;
+    const other = row + 1 < outputs ? errors[row + 1] : 0;
     for (let at = 0; at < inputs; at++) {
       const value = input[at];
       slopes[upper + at] += one * value;
       slopes[lower + at] += other * value;
-      intoInput[at] += one * weights[upper + at] + other * weights[lower + at];
+      ofInput[at] += one * weights[upper + at] + other * weights[lower + at];
     }
     slopes[upper + inputs] += one;
     slopes[lower + inputs] += other;
   }
+  return ofInput;
 }
 
-/** Goes back through a unit's steps, from the errors of its `peaks`. Adds each input's gradient to `intoInputs`. */
-export function backThroughUnit(
-  unit: Unit,
-  slope: Unit,
-  steps: Step[],
-  peaks: { values: Float32Array; errors: Float32Array },
-  intoInputs: Float32Array[],
-): void {
-  const carried = new Float32Array(stateSize);
-  const [ofInput, ofState] = [new Float32Array(stateSize * 3), new Float32Array(stateSize * 3)];
-  const unclaimed = peaks.errors.slice(0, stateSize);
-  for (let index = steps.length - 1; index >= 0; index--) {
-    const { input, before, gates, recalled, state } = steps[index];
-    for (let at = 0; at < stateSize; at++) {
-      const [second, third] = [at + stateSize, at + stateSize * 2];
-      const [keep, reset, candidate] = [gates[at], gates[second], gates[third]];
-      let error = carried[at];
-      if (state[at] === peaks.values[at]) {
-        error += unclaimed[at];
-        unclaimed[at] = 0;
+/** Goes back through each cell from its peak. Adds the cells' gradient to `slope`, and gives that of the drives. */
+export function backThroughCells(
+  { feedback }: Network,
+  slope: Network,
+  trace: Float32Array,
+  ofPeaks: Float32Array,
+): Float32Array {
+  const ofDrives = new Float32Array(trace.length / 2);
+  const stateAfter = (at: number) => trace[at * 2 + 2] + trace[at * 2 + 1] * (trace[at * 2] - trace[at * 2 + 2]);
+  for (let cell = 0; cell < cells; cell++) {
+    const { first, step } = pathOf(cell, ofDrives.length);
+    let peak = first;
+    for (let at = first; at >= 0 && at < ofDrives.length; at += step) if (stateAfter(at) > stateAfter(peak)) peak = at;
+    let error = ofPeaks[cell];
+    for (let at = peak; at !== first - step && Math.abs(error) > 1e-7; at -= step) {
+      const [before, kept, taken] = [trace[at * 2], trace[at * 2 + 1], trace[at * 2 + 2]];
+      ofDrives[at] = error * (before - taken) * kept * (1 - kept);
+      ofDrives[at + 1] = error * (1 - kept) * (1 - taken * taken);
+      error *= kept;
+      for (let side = 0; side < 2; side++) {
+        slope.biases[cell * 2 + side] += ofDrives[at + side];
+        slope.feedback[cell * 2 + side] += ofDrives[at + side] * before;
+        error += ofDrives[at + side] * feedback[cell * 2 + side];
       }
-      ofInput[third] = error * (1 - keep) * (1 - candidate * candidate);
-      ofState[third] = ofInput[third] * reset;
-      ofInput[at] = ofState[at] = error * (before[at] - candidate) * keep * (1 - keep);
-      ofInput[second] = ofState[second] = ofInput[third] * recalled[third] * reset * (1 - reset);
-      carried[at] = error * keep;
     }
-    backThroughLayer(unit.fromInput, slope.fromInput, input, ofInput, intoInputs[index]);
-    backThroughLayer(unit.fromState, slope.fromState, before, ofState, carried);
   }
+  return ofDrives;
 }

@@ -3,11 +3,11 @@ import type { Table } from '../../src/workflows/matcher/model/weights.ts';
 /** A table while it is being trained. */
 export type Rows = Map<number, Float32Array>;
 
-/** The keys that are in at least `least` of the sets. */
+/** The keys that are in at least `least` of the sets, the commonest first. */
 export function commonKeys(sets: Set<number>[], least: number): number[] {
   const counts = new Map<number, number>();
   for (const set of sets) for (const key of set) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return [...counts].flatMap(([key, count]) => (count >= least ? key : []));
+  return [...counts].sort(([, one], [, other]) => other - one).flatMap(([key, count]) => (count >= least ? key : []));
 }
 
 /** Rounds rows to bytes. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { shownPath } from '../repo/paths.ts';
 import { listFolder, readText } from '../store/files.ts';
 import { suggest } from '../text/nearest.ts';
@@ -48,7 +48,7 @@ export function openCatalog(shelves: () => Shelf[], workspace: string, vocabular
   const entriesOn = ({ origin, folder }: Shelf): CatalogEntry[] =>
     listFolder(folder)
       .filter((name) => extension.test(name))
-      .map((name) => ({ name: name.replace(extension, ''), origin, file: join(folder, name) }));
+      .map((name) => ({ name: name.replace(extension, ''), origin, file: `${folder}${sep}${name}` }));
 
   const usable = () =>
     shelves()

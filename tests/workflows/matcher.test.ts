@@ -9,8 +9,8 @@ import { root, writeFiles } from '../support/project.ts';
 import { appFor, setUp } from '../support/setup.ts';
 
 const builtin = join(root, 'builtin');
-const data = (name) => JSON.parse(readFileSync(join(builtin, 'matching', `${name}.json`), 'utf8'));
-const jobs = data('jobs');
+const data = (file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+const jobs = data('builtin/matching/jobs.json');
 const entries = [...Object.keys(jobs), 'claude-code', 'codex', 'plan-build'].map((name) => ({
   name,
   origin: 'builtin' as const,
@@ -68,7 +68,7 @@ describe('the built-in workflows', () => {
   });
 
   test('every class that a job names is in the lexicon', () => {
-    const { grammar, synonyms, concepts, fields } = data('lexicon');
+    const { grammar, synonyms, concepts, fields } = data('scripts/matcher/lexicon.json');
     const known = Object.keys({ ...grammar, ...synonyms, ...concepts, ...fields });
     const named = JSON.stringify(jobs).match(/\b[A-Z]{2,}\b/g);
     expect(named.filter((name) => !known.includes(name))).toEqual([]);

@@ -1,14 +1,18 @@
-/** builtin/matching/lexicon.json. Each class is a list of words and phrases, with commas between them. */
+/** Entries by their shelf. A shelf is one string, such as `|fix=FIX|find out=INVESTIGATE|`. */
+export type Index = Record<string, string>;
+
+/** builtin/matching/lexicon.json, which training writes. A list of classes has spaces between them. */
 export type LexiconFile = {
   spellings: Record<string, string>;
-  grammar: Record<string, string>;
-  /** Classes whose members can stand for each other in a user's trigger. */
-  synonyms: Record<string, string>;
-  concepts: Record<string, string>;
-  /** What single words are about, with spaces between them. A field plays no part in grammar. */
-  fields: Record<string, string>;
+  /** The classes that an inflected word does not take from its stem. */
+  grammar: string;
+  /** The classes whose members can stand for each other in a user's trigger. */
+  synonyms: string;
   /** The classes whose members can begin an order. */
-  verbs: string[];
+  verbs: string;
+  classes: Index;
+  /** What single words are about. A field plays no part in grammar. */
+  fields: Index;
 };
 
 /** A word, or a phrase that works as one. */
@@ -24,8 +28,10 @@ export type Lexicon = ReturnType<typeof createLexicon>;
 
 const longestPhrase = 7;
 
-export const is = (word: Word | undefined, ...kinds: string[]): boolean =>
-  word !== undefined && kinds.some((kind) => word.kinds.has(kind));
+export function is(word: Word | undefined, ...kinds: string[]): boolean {
+  for (let at = 0; word && at < kinds.length; at++) if (word.kinds.has(kinds[at] as string)) return true;
+  return false;
+}
 
 /** What a word may be an inflection of. A wrong guess does no harm, since it is no word. */
 function stemsOf(text: string): string[] {
@@ -37,26 +43,21 @@ function stemsOf(text: string): string[] {
   return stem.length < 2 ? [] : [stem, `${stem}e`, ...(stem.at(-1) === stem.at(-2) ? [stem.slice(0, -1)] : [])];
 }
 
-export function createLexicon({ spellings, grammar, synonyms, concepts, fields, verbs }: LexiconFile) {
-  const classes = new Map<string, string>();
-  /** How phrases begin: their first word, their first two, and so on. */
-  const openers = new Set<string>();
-  for (const group of [grammar, synonyms, concepts])
-    for (const name in group)
-      (group[name] as string).split(', ').forEach((text) => {
-        for (let at = text.indexOf(' '); at !== -1; at = text.indexOf(' ', at + 1)) openers.add(text.slice(0, at));
-        const earlier = classes.get(text);
-        classes.set(text, earlier ? `${earlier} ${name}` : name);
-      });
-  /** Every entry, for native searches by how one begins. */
-  const all = `|${[...classes.keys()].join('|')}|`;
+export const shelfOf = (text: string): string => text.slice(0, 2);
 
-  const classesOf = (text: string) => classes.get(text)?.split(' ') ?? [];
-  const has = (text: string) => classes.has(text);
+function lookUp(index: Index, text: string): string[] {
+  const shelf = index[shelfOf(text)] ?? '';
+  const at = text.includes('|') ? -1 : shelf.indexOf(`|${text}=`);
+  return at === -1 ? [] : shelf.slice(at + text.length + 2, shelf.indexOf('|', at + 1)).split(' ');
+}
+
+export function createLexicon({ spellings, classes, fields, ...lists }: LexiconFile) {
+  const [grammar, synonyms, verbs] = [lists.grammar.split(' '), lists.synonyms.split(' '), lists.verbs.split(' ')];
+  const classesOf = (text: string) => lookUp(classes, text);
+  const fieldsOf = (text: string) => lookUp(fields, text);
+  const has = (text: string) => classesOf(text).length > 0;
   const knows = (text: string) => has(text) || stemsOf(text).some(has);
-
-  const members = Object.entries(fields).map(([name, words]) => ({ name, words: new Set(words.split(' ')) }));
-  const fieldsOf = (text: string) => members.filter(({ words }) => words.has(text)).map(({ name }) => name);
+  const beginsPhrase = (text: string) => classes[shelfOf(`${text} `)]?.includes(`|${text} `);
 
   function wordOf(text: string, ...more: string[]): Word {
     const own = classesOf(text);
@@ -67,9 +68,10 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
     if (kinds.has('JARGON') || kinds.has('SHARED')) kinds.add('SOFTWARE');
     for (const stem of stems) {
       kinds.add(stem.replaceAll(' ', '_'));
-      for (const name of classesOf(stem)) if (!(name in grammar) || name === 'EVIDENCE') kinds.add(name);
+      for (const name of classesOf(stem)) if (!grammar.includes(name) || name === 'EVIDENCE') kinds.add(name);
     }
     if (plural) kinds.add('PLURAL');
+    if (stems.length > 0 && text.endsWith('ed') && !text.endsWith('eed')) kinds.add('PAST');
     return { text, kinds, commands: own.some((name) => verbs.includes(name)) };
   }
 
@@ -83,10 +85,10 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
       if (single && has(single)) return single;
     }
     if (text.length < 4) return undefined;
-    const start = `|${text.slice(0, 2)}`;
-    for (let at = all.indexOf(start); at !== -1; at = all.indexOf(start, at + 1)) {
-      if (all[at + text.length + 2] !== '|') continue;
-      const known = all.slice(at + 1, at + text.length + 2);
+    const shelf = classes[shelfOf(text)] ?? '';
+    for (let at = 0; at !== -1; at = shelf.indexOf('|', at + 1)) {
+      if (shelf[at + text.length + 2] !== '=') continue;
+      const known = shelf.slice(at + 1, at + text.length + 2);
       let same = 2;
       while (known[same] === text[same]) same++;
       if (same < text.length && known.slice(same + 1) === text.slice(same) && !known.includes(' ') && has(known))
@@ -102,7 +104,7 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
     let best = 1;
     let phrase = texts[at] as string;
     for (let length = 2; length <= longestPhrase && at + length <= texts.length; length++) {
-      if (!openers.has(phrase)) break;
+      if (!beginsPhrase(phrase)) break;
       phrase += ` ${texts[at + length - 1]}`;
       if (knows(phrase)) best = length;
     }
@@ -132,17 +134,19 @@ export function createLexicon({ spellings, grammar, synonyms, concepts, fields, 
       )
         return [text];
       const spelled = Object.hasOwn(spellings, text) ? (spellings[text] as string) : text;
-      return spelled
-        .replace(/n't$/, ' not')
-        .replace(/'(ll|re|m|d|ve|s)$/, (_, end: string) => contractions[end] ?? '')
-        .split(/[ -]/)
+      return (spelled.includes("'") ? uncontracted(spelled) : spelled)
+        .replaceAll('-', ' ')
+        .split(' ')
         .filter(Boolean)
         .map((part) => (knows(part) || fieldsOf(part).length > 0 ? part : (corrected(part) ?? part)));
     },
     /** Whether two words are forms of one, or may stand for each other. */
     alike: (one: Word, other: Word): boolean =>
-      [...one.kinds].some((kind) => other.kinds.has(kind) && (kind in synonyms || kind === kind.toLowerCase())),
+      [...one.kinds].some((kind) => other.kinds.has(kind) && (synonyms.includes(kind) || kind === kind.toLowerCase())),
   };
 }
 
 const contractions: Record<string, string> = { ll: ' will', re: ' are', m: ' am', d: ' would', ve: ' have' };
+
+const uncontracted = (text: string): string =>
+  text.replace(/n't$/, ' not').replace(/'(ll|re|m|d|ve|s)$/, (_, end: string) => contractions[end] ?? '');

@@ -10,7 +10,7 @@ const quotation = /"[^"]*"|“[^”]*”|«[^»]*»|‘[^’]*’|`[^`]*`|(?<![^
 const pastedLine =
   /^(\s{2,}|\t|\s*([>#$|+*•<{[@-]|\/[/*]|\d+[.):-]|at \S+ ?\(|(From|To|Subject|Date|TODO|FIXME|INFO|WARN|DEBUG|ERROR|FAIL)\b[: ]|\S*(Error|Exception)\b:|Traceback|[a-z]+\([^)]*\)!?: |[a-z]+: \w+$|[0-9a-f]{7,40} ))|[{};]\s*$/;
 const faultSign = /(Error|Exception)\b|Traceback|\bFAIL|\bERROR\b|panic|Segmentation fault|\berror[:[]/;
-const plainLine = /^(?:I|[A-Z]?[a-z]+),? (?:[a-z ,.?!-]|(?<= )[A-Z](?![A-Z]|rror|xception)|(?<=[a-z])'(?=[a-z]))*$/;
+const plainLine = /^(?:I|[A-Z]?[a-z]+),? (?:[\w ,.?!/#-]|(?<=[a-z])'(?=[a-z]))*$/;
 const letter = /^(hi|hello|hey|dear) (?!there|weft)\S+( \S+)?,\s*\n|^(From|Subject): /i;
 
 export type OwnWords = { paragraphs: string[]; showsFault: boolean; pasted: boolean };
@@ -18,10 +18,10 @@ export type OwnWords = { paragraphs: string[]; showsFault: boolean; pasted: bool
 /** What the user says in a message, without what they quote or paste. A quotation becomes the word `"`. */
 export function ownWords(message: string): OwnWords {
   const whole = message.slice(0, maxLength).normalize('NFC').trim();
-  // Most messages are one line of plain words, and compiling the patterns above takes longer than reading one.
-  if (whole.length < edge && plainLine.test(whole)) return { paragraphs: [whole], showsFault: false, pasted: false };
   const ends = whole.length > edge * 2 ? whole.slice(0, edge) + whole.slice(-edge) : whole;
   const showsFault = faultSign.test(ends);
+  // Most messages are one line of plain words, and compiling the other patterns takes longer than reading one.
+  if (whole.length < edge && plainLine.test(whole)) return { paragraphs: [whole], showsFault, pasted: false };
   if (letter.test(ends)) return { paragraphs: [], showsFault, pasted: true };
 
   const unfenced = whole.replace(fence, '\n\n').replace(foldedPaste, ' " ').replaceAll('\r', '').trim();

@@ -129,6 +129,9 @@ export function readRequest(message: string, lexicon: Lexicon): Reading {
     if (read.quotes) break;
   }
   const start = mark('^', ...(showsFault ? ['TRACE'] : []), ...(pasted ? ['PASTED'] : []));
-  const words = [start, ...sentences.flatMap((sentence) => [...sentence.words, mark(sentence.asks ? '?' : '.')])];
+  // Text that is pasted with no marks around it often shows only in having a line of its own.
+  const endOf = ({ asks, endsLine }: Sentence, isLast: boolean) =>
+    mark(asks ? '?' : '.', ...(endsLine && !isLast ? ['BREAK'] : []));
+  const words = [start, ...sentences.flatMap((each) => [...each.words, endOf(each, each === sentences.at(-1))])];
   return { words, clauses };
 }

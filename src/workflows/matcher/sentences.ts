@@ -1,6 +1,6 @@
 import { is, type Lexicon, type Word } from './lexicon.ts';
 
-export type Sentence = { words: Word[]; asks: boolean };
+export type Sentence = { words: Word[]; asks: boolean; endsLine: boolean };
 
 const maxWords = 160;
 const token = /\n|\.{2,}|[—–…]|[^\s,;:!?()—–…]+(?:[:?][^\s,;:!?()]+)*|[,;:!?()]/g;
@@ -54,16 +54,18 @@ export function sentencesOf(paragraph: string, lexicon: Lexicon): Sentence[] {
     [plain, capitals, humped] = [[], new Set(), new Set()];
   }
 
-  function end(asks: boolean): void {
+  function end(by: string): void {
     flush();
-    if (words.length > 0) sentences.push({ words, asks });
+    if (words.length > 0) sentences.push({ words, asks: by === '?', endsLine: false });
     words = [];
+    const last = sentences.at(-1);
+    if (last && by === '\n') last.endsLine = true;
   }
 
   for (const whole of (paragraph.match(token) ?? []).slice(0, maxWords)) {
     const raw = whole.replace(/^[*_]+|[.*_]+$/g, '');
     const special = raw ? literal(raw) : undefined;
-    if (ends.has(whole)) end(whole === '?');
+    if (ends.has(whole)) end(whole);
     else if (pauses.has(whole) || !raw) flush(mark(','));
     else if (whole === ':') flush(mark(':'));
     else {
@@ -75,9 +77,9 @@ export function sentencesOf(paragraph: string, lexicon: Lexicon): Sentence[] {
         plain.push(...lexicon.spell(raw.toLowerCase()));
       }
       if (whole.endsWith('..')) flush(mark(','));
-      else if (whole.endsWith('.') && raw !== 'vs') end(false);
+      else if (whole.endsWith('.') && raw !== 'vs') end('.');
     }
   }
-  end(false);
+  end('\n');
   return sentences;
 }

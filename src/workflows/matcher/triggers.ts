@@ -11,7 +11,8 @@ export const contentOf = (words: Word[]): Word[] =>
 export function mayAsk(trigger: string, lowerMessage: string, lexicon: Lexicon): boolean {
   const words = withoutGaps(trigger).toLowerCase().split(' ');
   return words.every(
-    (text) => !/^[a-z]{5,}\d*$/.test(text) || lowerMessage.includes(text.slice(0, 3)) || lexicon.knows(text),
+    (text) =>
+      text.length < 5 || lowerMessage.includes(text.slice(0, 3)) || lexicon.knows(text) || !/^[a-z]{5,}\d*$/.test(text),
   );
 }
 

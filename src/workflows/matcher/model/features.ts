@@ -52,7 +52,10 @@ export const inputsOf = ({ all, mood }: Token): number[] => (mood === undefined 
 export function cluesOf(tokens: Token[]): Set<number> {
   const clues = new Set<number>();
   const pair = (kind: number, ones: number[], others: number[]) => {
-    for (const one of ones) for (const other of others) clues.add(mix(mix(kind, one), other));
+    for (let at = 0; at < ones.length; at++) {
+      const first = mix(mix(kind, ones[at] as number), 0);
+      for (let next = 0; next < others.length; next++) clues.add(first ^ (others[next] as number));
+    }
   };
   for (const [at, { word, classes, all, mood, head }] of tokens.entries()) {
     const [before, earlier] = [tokens[at - 1], tokens[at - 2]];

@@ -1,32 +1,34 @@
-export const inputSize = 40;
-export const stateSize = 56;
+/** The first half read a message forwards, and the rest backwards. */
+export const cells = 64;
+/** A word drives each cell with two numbers: how much of its state to keep, and what to take in place of the rest. */
+export const driveSize = cells * 2;
+export const hiddenSize = 48;
 
 /** `weights` has a row for each output, which ends with that output's bias. There are at least four. */
 export type Layer = { weights: Float32Array; inputs: number; outputs: number };
 
-/** A gated recurrent unit. Each layer's outputs are the keep gate, the reset gate and the candidate, in that order. */
-export type Unit = { fromInput: Layer; fromState: Layer };
+/**
+ * A gated recurrent network whose cells do not see each other, so a word costs one look-up and no matrix. That keeps
+ * it quick before V8 has optimised it. `feedback` is how a cell's state adds to its two drives.
+ */
+export type Network = { biases: Float32Array; feedback: Float32Array; hidden: Layer; verdict: Layer };
 
-/** One unit reads a message forwards and one backwards. `verdict` weighs the most that each state came to. */
-export type Network = { units: [Unit, Unit]; verdict: Layer };
+export const layerOf = (inputs: number, outputs: number, take: (length: number) => Float32Array): Layer => ({
+  weights: take((inputs + 1) * outputs),
+  inputs,
+  outputs,
+});
 
-/** What a unit worked out at one word. Training needs all of it. */
-export type Step = {
-  input: Float32Array;
-  before: Float32Array;
-  gates: Float32Array;
-  recalled: Float32Array;
-  state: Float32Array;
-};
+export const networkOf = (labels: number, take: (length: number) => Float32Array): Network => ({
+  biases: take(driveSize),
+  feedback: take(driveSize),
+  hidden: layerOf(cells, hiddenSize, take),
+  verdict: layerOf(hiddenSize, labels, take),
+});
 
-export function networkOf(labels: number, take: (length: number) => Float32Array): Network {
-  const layer = (inputs: number, outputs: number) => ({ weights: take((inputs + 1) * outputs), inputs, outputs });
-  const unit = () => ({ fromInput: layer(inputSize, stateSize * 3), fromState: layer(stateSize, stateSize * 3) });
-  return { units: [unit(), unit()], verdict: layer(stateSize * 2, labels) };
-}
-
-/** Most of a match's time is here. With four rows at once, the processor need not wait for one sum to add to it. */
-export function apply({ weights, inputs, outputs }: Layer, input: Float32Array, output: Float32Array): Float32Array {
+/** No output is less than `least`. With four rows at once, the processor need not wait for one sum to add to it. */
+export function apply({ weights, inputs, outputs }: Layer, input: Float32Array, least = -Infinity): Float32Array {
+  const output = new Float32Array(outputs);
   const width = inputs + 1;
   for (let next = 0; next < outputs; next += 4) {
     // The last four may overlap those before them.
@@ -43,57 +45,53 @@ export function apply({ weights, inputs, outputs }: Layer, input: Float32Array, 
       c += (weights[three++] as number) * value;
       d += (weights[four++] as number) * value;
     }
-    output[row] = a;
-    output[row + 1] = b;
-    output[row + 2] = c;
-    output[row + 3] = d;
+    output[row] = Math.max(least, a);
+    output[row + 1] = Math.max(least, b);
+    output[row + 2] = Math.max(least, c);
+    output[row + 3] = Math.max(least, d);
   }
   return output;
 }
 
-const squash = (value: number) => 1 / (1 + Math.exp(-value));
+/** Where a cell's first drive is among those of all the words, and how far it is to its next. */
+export const pathOf = (cell: number, length: number): { first: number; step: number } =>
+  cell < cells / 2 ? { first: cell * 2, step: driveSize } : { first: length - driveSize + cell * 2, step: -driveSize };
 
-function run({ fromInput, fromState }: Unit, inputs: Float32Array[]): Step[] {
-  const room = new Float32Array(inputs.length * stateSize * 7);
-
-  let before: Float32Array = new Float32Array(stateSize);
-  return inputs.map((input, index) => {
-    const part = (from: number, to: number) =>
-      room.subarray((index * 7 + from) * stateSize, (index * 7 + to) * stateSize);
-    const gates = apply(fromInput, input, part(0, 3));
-    const recalled = apply(fromState, before, part(3, 6));
-    const step = { input, before, gates, recalled, state: part(6, 7) };
-    advance(step);
-    before = step.state;
-    return step;
-  });
-}
-
-function advance({ before, gates, recalled, state }: Step): void {
-  for (let at = 0; at < stateSize; at++) {
-    const second = at + stateSize;
-    const third = second + stateSize;
-    const keep = squash((gates[at] as number) + (recalled[at] as number));
-    const reset = squash((gates[second] as number) + (recalled[second] as number));
-    const candidate = 2 * squash(2 * ((gates[third] as number) + reset * (recalled[third] as number))) - 1;
-    gates[at] = keep;
-    gates[second] = reset;
-    gates[third] = candidate;
-    state[at] = keep * (before[at] as number) + (1 - keep) * candidate;
+/**
+ * The most that each cell's state comes to. `drives` has one word's after another, as multiples of `unit`. Training
+ * gives a `trace` to fill: four places for each pair of drives, with the state before, the share kept and the value taken.
+ */
+export function peaksOf(
+  { biases, feedback }: Network,
+  drives: Int32Array | Float32Array,
+  unit: number,
+  trace?: Float32Array,
+): Float32Array {
+  const peaks = new Float32Array(cells);
+  const { length } = drives;
+  const { exp, tanh } = Math;
+  for (let cell = 0; cell < cells; cell++) {
+    const { first, step } = pathOf(cell, length);
+    const keepBias = biases[cell * 2] as number;
+    const takeBias = biases[cell * 2 + 1] as number;
+    const keepFeedback = feedback[cell * 2] as number;
+    const takeFeedback = feedback[cell * 2 + 1] as number;
+    let state = 0;
+    let peak = -1;
+    for (let at = first; at >= 0 && at < length; at += step) {
+      const kept = 1 / (1 + exp(-((drives[at] as number) * unit + keepBias + state * keepFeedback)));
+      const taken = tanh((drives[at + 1] as number) * unit + takeBias + state * takeFeedback);
+      if (trace) {
+        trace[at * 2] = state;
+        trace[at * 2 + 1] = kept;
+        trace[at * 2 + 2] = taken;
+      }
+      state = taken + kept * (state - taken);
+      if (state > peak) peak = state;
+    }
+    peaks[cell] = peak;
   }
-}
-
-/** Reads a message both ways. `peaks` is the input of the verdict. */
-export function readBothWays({ units }: Network, inputs: Float32Array[]): { passes: Step[][]; peaks: Float32Array } {
-  const passes = [run(units[0], inputs), run(units[1], inputs.toReversed())];
-  const peaks = new Float32Array(stateSize * 2).fill(-1);
-  for (const [way, steps] of passes.entries()) {
-    const own = peaks.subarray(way * stateSize);
-    for (const { state } of steps)
-      for (let at = 0; at < stateSize; at++)
-        if ((state[at] as number) > (own[at] as number)) own[at] = state[at] as number;
-  }
-  return { passes, peaks };
+  return peaks;
 }
 
 export function softmax(scores: Float32Array): Float32Array {

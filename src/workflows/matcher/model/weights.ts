@@ -1,11 +1,11 @@
-import { inputSize, type Network, networkOf } from './network.ts';
+import { driveSize, type Network, networkOf } from './network.ts';
 
 /** A row of bytes for each of the sorted `keys`. A byte stands for that many times `scale[0]`. */
 export type Table = { keys: Int32Array; scale: Float32Array; rows: Int8Array; width: number };
 
 export type Weights = { network: Network; inputs: Table; clues: Table };
 
-export const weightsVersion = 1;
+export const weightsVersion = 2;
 
 /**
  * Views of builtin/matching/model.bin. It begins with four 32-bit numbers: its version, and how many labels, inputs
@@ -30,12 +30,12 @@ export function weightsIn(buffer: ArrayBufferLike, start = 0): Weights & { lengt
     width,
   });
   const network = networkOf(labels, (count) => take(Float32Array, count));
-  return { network, inputs: table(inputs, inputSize), clues: table(clues, labels), length };
+  return { network, inputs: table(inputs, driveSize), clues: table(clues, labels), length };
 }
 
-/** The sum of these keys' rows. A key that training never met adds nothing. */
-export function sumOf({ keys, scale, rows, width }: Table, wanted: Iterable<number>): Float32Array {
-  const sum = new Int32Array(width);
+/** Adds these keys' rows of bytes to `sums`, from `start` on. A key that training never met adds nothing. */
+export function addRows({ keys, rows, width }: Table, wanted: Iterable<number>, sums: Int32Array, start = 0): void {
+  const end = start + width;
   for (const key of wanted) {
     let low = 0;
     for (let high = keys.length; low < high; ) {
@@ -44,8 +44,6 @@ export function sumOf({ keys, scale, rows, width }: Table, wanted: Iterable<numb
       else high = middle;
     }
     if (keys[low] !== key) continue;
-    for (let at = 0; at < width; at++) sum[at] = (sum[at] as number) + (rows[low * width + at] as number);
+    for (let at = start, next = low * width; at < end; at++) (sums[at] as number) += rows[next++] as number;
   }
-  const [unit = 0] = scale;
-  return new Float32Array(sum).map((value) => value * unit);
 }
