@@ -35,31 +35,15 @@ export function showDraft({ to, subject, body }: Draft, channel?: Channel): stri
 }
 
 /** The form in which a draft is edited by hand, which `readEdit` reads back. */
-export function editableText({ to, subject, body }: Draft, channel?: Channel): string {
+export function editableText({ to, subject, body }: Draft, channel?: Channel, strays: string[] = []): string {
   return [
     ...(channel ? [`Channel: ${channel.name}`] : []),
     ...(channel && channel.kind !== 'smtp' ? [] : [`To: ${to}`]),
     `Subject: ${subject}`,
+    ...strays,
     '',
     body,
   ].join('\n');
-}
-
-/** The fields that a text sets: each of its opening `Name:` lines, and the body if anything follows them. */
-export function readEdit(text: string, isWhole = false): Partial<Draft> | undefined {
-  const lines = text.trimStart().split(/\r?\n/);
-  const fields: Partial<Draft> = {};
-  let at = 0;
-  for (; at < lines.length; at++) {
-    const [, name, value = ''] = /^(channel|to|subject|body):[ \t]*(.*)$/is.exec(lines[at] ?? '') ?? [];
-    const field = name?.toLowerCase() as keyof Draft | undefined;
-    if (!field || field in fields) break;
-    if (field === 'body') return { ...fields, body: [value, ...lines.slice(at + 1)].join('\n') };
-    fields[field] = value;
-  }
-  if (at === 0 && !isWhole) return undefined;
-  const body = lines.slice(at).join('\n');
-  return body.trim() || isWhole ? { ...fields, body } : fields;
 }
 
 /** Slack and Discord have no subject, so it becomes the first line. */

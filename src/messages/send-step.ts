@@ -1,29 +1,30 @@
 import type { StepContext, StepResult } from '../engine/step-kind.ts';
 import { digest } from '../text/digest.ts';
 import { messageOf } from '../text/user-error.ts';
-import { act } from '../tools/act.ts';
-import { Amended, finishedSend, NotSent, SendRejected } from '../tools/sends.ts';
+import { type Actor, act } from '../tools/act.ts';
+import { Amended, type Attempt, finishedSend, NotSent, SendRejected } from '../tools/sends.ts';
 import { unsentChoices, type WaitRequest } from '../tools/wait.ts';
 import { asText, evaluate, render, type Values } from '../workflows/template.ts';
 import { addressesIn, readRecipients } from './addresses.ts';
+import { amend, type Change } from './amend.ts';
 import { type Channel, channelKinds, listChannels } from './channels.ts';
-import { channelsFor } from './choose-channel.ts';
+import { channelsFor, channelToReach, onlyChannel } from './choose-channel.ts';
 import { deliver } from './deliver.ts';
-import { type Draft, editableText, readEdit, showDraft, tidy } from './draft.ts';
+import { currentDesk, type Desk, deskKey } from './desk.ts';
+import { type Draft, editableText, showDraft, tidy } from './draft.ts';
 import { givenAddresses } from './given-addresses.ts';
 import { saveAsMail, unsent } from './keep-unsent.ts';
 import { flawIn } from './post-text.ts';
 import { revise } from './revise.ts';
 import type { SendFields, SendServices } from './send-kind.ts';
 
-/** A draft as the user has left it. `told` is what they have typed that may hold an address. */
-type Desk = { draft: Draft; turn: number; told: string[]; notice?: string };
-type Change = { fields?: Partial<Draft>; told?: string; notice?: string };
-
 /** `source` stands for the draft as the workflow gave it, before any edit. */
 type Sent = { run: string; source: string; shown: string; where: string; refused: string[] };
 
 const key = 'message';
+
+/** Another run has tried to send since this version was put to the user. */
+class Overtaken extends Error {}
 
 /** Puts a draft to the user until it is sent, kept or discarded. */
 export async function runSend({ send }: SendFields, context: StepContext, services: SendServices): Promise<StepResult> {
@@ -35,32 +36,45 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
   const earlier = finishedSend(key, source, actor.sends(), true);
   if (earlier) return resultOf(earlier.result as Sent);
 
-  const kept = `draft ${state.round}`;
+  // A recipient that the step gives stands before a channel that only its draft names.
+  const directed = render(send.to ?? '', context.scope) && !render(send.channel ?? '', context.scope);
+  const route = directed ? channelToReach(first.to, first.channel, listChannels(home)) : first.channel;
+  const fresh: Desk = { draft: { ...first, channel: route }, turn: 0, told: [], source };
+  const attempts = () => actor.sends().attempts(key);
   for (;;) {
-    const desk = (state.memory?.[kept] as Desk | undefined) ?? { draft: first, turn: 0, told: [] };
-    const next = await takeTurn(desk).catch((error) => {
-      if (error instanceof Amended) return amend(desk, error.answer);
-      throw error;
+    const seen = attempts();
+    const desk = currentDesk(fresh, seen, context, home);
+    const { draft, turn } = desk;
+    const next = await takeTurn(desk, seen).catch((error) => {
+      if (error instanceof Overtaken) return undefined;
+      if (!(error instanceof Amended)) throw error;
+      const redraft = (change: string) => revise({ draft, change }, turn + 1, context, services.prompts);
+      return amend(error.answer, { draft, first, channels: listChannels(home), revise: redraft });
     });
+    if (!next) continue;
     if ('status' in next) return next;
-    const told = [...desk.told, ...addressesIn(next.told ?? '')];
-    const value: Desk = {
-      draft: tidy({ ...desk.draft, ...next.fields }),
-      turn: desk.turn + 1,
-      told,
+    context.remember(deskKey(context), {
+      ...desk,
+      draft: tidy({ ...draft, ...next.fields }),
+      turn: turn + 1,
+      told: [...desk.told, ...addressesIn(next.told ?? '')],
       notice: next.notice,
-    };
-    context.remember(kept, value);
+      strays: next.strays,
+    } satisfies Desk);
   }
 
-  async function takeTurn({ draft: written, turn, told, notice }: Desk): Promise<StepResult | Change> {
+  async function takeTurn(desk: Desk, seen: Attempt[]): Promise<StepResult | Change> {
+    const { draft: written, turn, told, notice, strays } = desk;
+    const last = seen.findLast((attempt) => attempt.state !== 'unsent');
+    const doubt = last?.state === 'begun' ? last : undefined;
     const given = givenAddresses(run, services.threads, told);
     const guessed = addressesIn(written.to).some((address) => !given.has(address));
     const draft = guessed ? { ...written, to: '' } : written;
-    const { fitting, kind, unknown } = channelsFor(written, listChannels(home));
-    const channel = fitting.length === 1 && !unknown ? fitting[0] : undefined;
+    const channels = listChannels(home);
+    const { fitting, kind, unknown } = channelsFor(written, channels);
+    const channel = onlyChannel(written, channels);
     const preview = { text: showDraft(draft, channel), prose: true };
-    const open = { text: editableText(draft, channel), turn };
+    const open = { text: editableText(draft, channel, strays), turn };
     const headed = (text: string) => (notice ? `${notice} ${text}` : text);
 
     async function ask(reason: string, more: Pick<WaitRequest & { kind: 'question' }, 'choices' | 'draft'> = {}) {
@@ -71,11 +85,7 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
     }
 
     if (fitting.length === 0) {
-      const unsure = actor
-        .sends()
-        .attempts(key)
-        .some((attempt) => attempt.state === 'begun');
-      const reason = `${unsure ? 'An earlier try may have left. Not sent again' : 'Not sent'}: no ${kind ? `${channelKinds[kind]} ` : ''}channel is connected (/channels, or weft channels add).`;
+      const reason = `${doubt ? 'An earlier try may have left. Not sent again' : 'Not sent'}: no ${kind ? `${channelKinds[kind]} ` : ''}channel is connected (/channels, or weft channels add).`;
       const answer = await ask(reason, { choices: Object.keys(unsentChoices), draft: open });
       const choice = answer.edited ? '' : answer.text.trim().toLowerCase();
       if (choice === 'connect') return {};
@@ -101,10 +111,16 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
     if (flaw) throw new Amended(await ask(`${flaw} Change it before it can be sent.`, { draft: open }));
 
     const where = to.join(', ') || `${channel.name} on ${channelKinds[channel.kind]}`;
+    const unreached = to.length > 0 ? [] : addressesIn(draft.to);
+    const title = [
+      doubt && doubt.content !== source && `Run ${doubt.run} tried another version.`,
+      unreached.length > 0 && `No email goes to ${unreached.join(', ')}.`,
+      `Send this to ${where}`,
+    ];
     const action = {
       // The channel is part of what is approved, down to the webhook that its name stands for.
       access: { effect: 'send', to: `${where} ${digest(channel)}` } as const,
-      title: headed(`Send this to ${where}`),
+      title: headed(title.filter(Boolean).join(' ')),
       preview,
       once: source,
       draft: open,
@@ -116,7 +132,11 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
         refused: await leave(channel, to, draft),
       }),
     };
-    return resultOf(await act(key, action, actor));
+    const wait: Actor['wait'] = async (name, request) => {
+      if (attempts().some((attempt, at) => at >= seen.length && attempt.run !== run.header.id)) throw new Overtaken();
+      return actor.wait(name, request);
+    };
+    return resultOf(await act(key, action, { ...actor, wait }));
   }
 
   async function leave(channel: Channel, to: string[], { subject, body }: Draft): Promise<string[]> {
@@ -128,18 +148,6 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
       if (!(error instanceof NotSent)) throw error;
       throw new NotSent(`Not sent through ${channel.name}: ${messageOf(error)}. A resume brings the draft back.`);
     }
-  }
-
-  async function amend({ draft, turn }: Desk, { text, edited }: Amended['answer']): Promise<Change> {
-    const fields = readEdit(text, edited);
-    if (fields) return { fields, told: fields.to };
-    const revised = await revise({ draft, change: text }, turn + 1, context, services.prompts);
-    if (typeof revised === 'string') return { notice: `It was not revised: ${revised}` };
-    // The agent sees the first draft too, and may go back to it from the address and channel that the user then gave.
-    const isAsked = (value = '') => value !== '' && text.toLowerCase().includes(value.toLowerCase());
-    const to = revised.to && (revised.to !== first.to || isAsked(revised.to)) ? revised.to : draft.to;
-    const channel = (isAsked(revised.channel) && revised.channel) || draft.channel;
-    return { fields: { ...revised, to, channel }, told: text };
   }
 
   function resultOf(sent: Sent): StepResult {

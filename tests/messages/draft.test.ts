@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addChannel, removeChannel } from '../../src/messages/channels.ts';
-import { editableText, readEdit, tidy } from '../../src/messages/draft.ts';
+import { editableText, tidy } from '../../src/messages/draft.ts';
+import { readEdit } from '../../src/messages/read-edit.ts';
 import { note, setUpSends, startMail, startWebhook } from '../support/channels.ts';
 
 const drafting = (servers, draft = note) => setUpSends(servers, undefined, { script: () => JSON.stringify(draft) });
@@ -135,7 +136,7 @@ test('a draft that is opened for editing and left alone is the same draft', () =
     .map((parts) => parts.join(''));
   const same = (written) => {
     const draft = tidy({ channel: '', ...written });
-    expect(tidy({ ...draft, ...readEdit(editableText(draft), true) })).toEqual(draft);
+    expect(tidy({ ...draft, ...readEdit(editableText(draft), true).fields })).toEqual(draft);
   };
   fc.assert(fc.property(fc.record({ to: text, subject: text, body: text }), same), { seed: 1 });
 });
