@@ -1,5 +1,6 @@
 import { settleRun, stopRun } from '../engine/control.ts';
 import { isSettled } from '../engine/run-status.ts';
+import { ownerOf } from '../engine/run-store.ts';
 import { chooseWait, howToSettle } from '../engine/waits.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Answer } from '../tools/wait.ts';
@@ -22,6 +23,11 @@ async function settle(
   if (answer.type === 'approve' && !options.id && wait.since > (context.givenAt ?? Infinity))
     throw new UserError(
       `Run ${id} had moved on before this reached it, and now asks: ${wait.request.reason}\n${howToSettle(`${id} --id ${wait.id}`, wait.request)}`,
+    );
+  // An approval that is handed to an owner returns before the effect ends, so its giver has not heard of the doubt.
+  if (answer.type === 'approve' && !options.id && wait.request.kind === 'uncertain' && ownerOf(engine.home, id))
+    throw new UserError(
+      `Run ${id} now asks: ${wait.request.reason}\n${howToSettle(`${id} --id ${wait.id}`, wait.request)}`,
     );
   const result = await settleRun(engine, gateway.directory, id, answer, wait.id, readRunOptions(options));
   return 'ended' in result ? { type: 'run', run: result } : { type: 'receipt', state: result };

@@ -191,3 +191,21 @@ test('an edited draft in an older journal is taken up', async () => {
   const { waits } = await weft.command('resume', [id]);
   expect(waits).toMatchObject([{ preview: { text: expect.stringContaining('My own words.') } }]);
 });
+
+test('where another process sends, only an approval that names the doubt sends again', async () => {
+  const mail = await startMail();
+  mail.afterData = (_, drop) => drop();
+  const weft = await setUpSends([mail]);
+  const run = await weft.start();
+  const { id } = run.state.header;
+  run.setAttended(true);
+  await nextEvent(run, 'wait.opened');
+  const doubt = nextEvent(run, 'wait.opened');
+  await weft.command('approve', [id]);
+  await doubt;
+  mail.afterData = (done) => done();
+  await expect(weft.command('approve', [id])).rejects.toThrow(/may or may not.*--id w2/s);
+  expect(mail.received.length).toBe(1);
+  await weft.command('approve', [id], { id: 'w2' });
+  expect([(await run.ended).status, mail.received.length]).toEqual(['done', 2]);
+});
