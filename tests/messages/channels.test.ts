@@ -55,7 +55,7 @@ test('in the chat a draft connects a channel, is edited there and in $EDITOR, an
   await press('1. Send', 'e');
   await press('Edit the message', `${keys.ctrl('j')}Thanks${keys.enter}`);
   await press(/Thanks.*1\. Send/s, keys.ctrl('g'));
-  await press(/Monday.*1\. Send/s, 'y');
+  await press(/Monday.*1\. Send/s, `y${keys.enter}`);
   await chat.sees('Sent to team on Slack');
   expect(posts.map(({ text }) => text)).toEqual(['We ship on Monday.\nThanks']);
   expect(filesWith(weft.home, 'webhook-token')).toEqual(['keys.json']);

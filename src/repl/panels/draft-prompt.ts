@@ -1,7 +1,8 @@
 import { type Answer, type OpenDraft, unsentChoices, type WaitRequest } from '../../tools/wait.ts';
 import { moveByRow } from '../composer/editor.ts';
 import { createLineEditor } from '../composer/line-editor.ts';
-import { isCancel, keyedBy, keyOf, numbered, type Panel, stepOf, stepped } from './panel.ts';
+import { createMenu, type MenuOption } from './menu.ts';
+import { isCancel, keyOf, type Panel, stepOf } from './panel.ts';
 
 /** What a draft needs of the screen and the desktop. */
 export type DraftTools = {
@@ -12,8 +13,6 @@ export type DraftTools = {
   /** Shows what comes of work that a key began. */
   attempt(work: Promise<unknown>): void;
 };
-
-type Option = { label: string; key: string; choose(): void };
 
 /** Puts a message to the user: to send or keep, to change, or to discard. Escape stops the run. */
 export function createDraftPrompt(
@@ -26,23 +25,30 @@ export function createDraftPrompt(
   const editors = { edit: createLineEditor(), revise: createLineEditor() };
   editors.edit.set({ text, caret: text.length });
   let mode: keyof typeof editors | undefined;
-  let selected = 0;
 
   const say = (words: string) => settle({ type: 'answer', text: words });
   const save = (edited: string) => settle({ type: 'answer', text: edited, edited: true });
   const editOutside = () => tools.attempt(tools.editExternally(editors.edit.draft.text).then(save));
-  const unsent: Option[] = [
+  const unsent: MenuOption[] = [
     { label: unsentChoices.connect, key: 'a', choose: () => tools.attempt(tools.connect().then(() => say('connect'))) },
-    { label: unsentChoices.copy, key: 'c', choose: () => tools.attempt(tools.copy(text).then(() => say('copy'))) },
-    { label: unsentChoices.save, key: 's', choose: () => say('save') },
+    {
+      label: unsentChoices.copy,
+      key: 'c',
+      final: true,
+      choose: () => tools.attempt(tools.copy(text).then(() => say('copy'))),
+    },
+    { label: unsentChoices.save, key: 's', final: true, choose: () => say('save') },
   ];
-  const options: Option[] = [
-    ...(request.kind === 'approval' ? [{ label: 'Send', key: 'y', choose: () => settle({ type: 'approve' }) }] : []),
+  const send = { label: 'Send', key: 'y', final: true, choose: () => settle({ type: 'approve' }) };
+  const options: MenuOption[] = [
+    ...(request.kind === 'approval' ? [send] : []),
     ...(request.kind === 'question' && request.choices ? unsent : []),
     { label: 'Edit it', key: 'e', choose: () => (mode = 'edit') },
     { label: 'Revise: say what to change', key: 'r', choose: () => (mode = 'revise') },
-    { label: 'Discard', key: 'n', choose: () => settle({ type: 'reject' }) },
+    { label: 'Discard', key: 'n', final: true, choose: () => settle({ type: 'reject' }) },
   ];
+  const words = { hint: 'enter revise', take: say };
+  const menu = createMenu({ options, words, hints: ['ctrl+g $EDITOR', 'esc stop'], cancel: stop });
 
   return {
     view() {
@@ -64,8 +70,7 @@ export function createDraftPrompt(
           hints: ['enter revise', 'esc back'],
         };
       }
-      const choices = numbered(options);
-      return { title: request.reason, choices, selected, hints: ['enter choose', 'ctrl+g $EDITOR', 'esc stop'] };
+      return { title: request.reason, ...menu.view() };
     },
 
     handle(input) {
@@ -78,10 +83,9 @@ export function createDraftPrompt(
         else if (by) editor.set(moveByRow(editor.draft, tools.width(), by) ?? editor.draft);
         else if (name !== 'enter') editor.handle(input);
         else if (editor.draft.text.trim()) (mode === 'edit' ? save : say)(editor.draft.text);
-      } else if (isCancel(name)) stop();
-      else if (by) selected = stepped(selected, by, options.length);
-      else if (name === 'enter') options[selected]?.choose();
-      else keyedBy(options, input)?.choose();
+      } else menu.handle(input);
     },
+
+    paused: menu.paused,
   };
 }

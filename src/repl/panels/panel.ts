@@ -31,7 +31,13 @@ export type PanelView = {
 };
 
 /** Something that takes the keyboard until it is done. One that `pans` takes the mouse and the scrolling keys too. */
-export type Panel = { view(): PanelView; handle(input: Input): void; pans?: boolean };
+export type Panel = {
+  view(): PanelView;
+  handle(input: Input): void;
+  /** For a prompt: no key has followed the last one for a moment. */
+  paused?(): void;
+  pans?: boolean;
+};
 
 /** How long something that appears unasked ignores keys: enough for those already on their way over a slow link. */
 export const armAfterMs = 350;

@@ -8,6 +8,9 @@ import { createDraftPrompt, type DraftTools } from './draft-prompt.ts';
 import { armAfterMs, keyOf, type Panel } from './panel.ts';
 import { createWaitPrompt } from './wait-prompt.ts';
 
+/** Longer than the gap between two letters of a word. */
+const pauseMs = 500;
+
 export type Prompt = { run: OpenRun; wait: Wait; panel: Panel; focused: boolean };
 
 export type Prompting = ReturnType<typeof createPrompting>;
@@ -40,6 +43,15 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
       prompt.focused = true;
       changed();
     }, armAfterMs);
+  }
+
+  function awaitPause(typedAt: Prompt): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (prompt !== typedAt || !prompt.focused) return;
+      prompt.panel.paused?.();
+      changed();
+    }, pauseMs);
   }
 
   function open(run: OpenRun, wait: Wait): Prompt {
@@ -96,6 +108,7 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
       }
       const command = input.type === 'text' && input.text.startsWith('/') && !prompt.panel.view().draft;
       if (prompt.focused && !command) {
+        awaitPause(prompt);
         prompt.panel.handle(input);
         return true;
       }

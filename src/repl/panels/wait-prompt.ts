@@ -3,10 +3,11 @@ import type { Wait } from '../../engine/run-state.ts';
 import { type Answer, parseUsd } from '../../tools/wait.ts';
 import { emptyDraft } from '../composer/editor.ts';
 import { createLineEditor } from '../composer/line-editor.ts';
-import { isCancel, keyedBy, keyOf, numbered, type Panel, stepOf, stepped } from './panel.ts';
+import { createMenu } from './menu.ts';
+import { isCancel, keyOf, type Panel, stepOf, stepped } from './panel.ts';
 
 /** An option either answers at once, or asks for a line of text first. */
-type Option = { label: string; key?: string } & (
+type Option = { label: string; key?: string; final?: boolean } & (
   | { answer: Answer }
   | { placeholder: string; read(text: string): Answer | undefined }
 );
@@ -18,7 +19,7 @@ function optionsFor({ request }: Wait, span: string): Option[] {
     case 'question':
       return (request.choices ?? []).map((text) => ({ label: text, answer: { type: 'answer', text } }));
     case 'uncertain':
-      return [no('No, leave it'), yes('Yes, do it again')];
+      return [no('No, leave it'), yes('Yes, do it again')].map((option) => ({ ...option, final: true }));
     case 'limit':
       return [yes(request.outage ? 'Try now' : 'Try now (it goes on by itself at that time)'), no('Stop here')];
     case 'budget':
@@ -89,9 +90,24 @@ export function createWaitPrompt(
     else writing = option;
   }
 
+  const cancel = (key: string) => (key === 'escape' && toChat ? toChat : stop)();
+  const written = options.find((option) => 'read' in option);
+  const menu = createMenu({
+    options: options.map((option) => ({ ...option, choose: () => choose(option) })),
+    words: written && {
+      hint: wait.request.kind === 'budget' ? 'enter set this amount' : 'enter say no, with this reason',
+      take(text) {
+        const answer = written.read(text);
+        if (answer) settle(answer);
+      },
+    },
+    hints: [tabHint, escapeHint],
+    cancel,
+  });
+
   function submit(): void {
     const text = editor.draft.text.trim();
-    const answer = writing ? writing.read(text) : question && text ? { type: 'answer' as const, text } : undefined;
+    const answer = writing ? writing.read(text) : text ? { type: 'answer' as const, text } : undefined;
     if (answer) settle(answer);
     else if (!writing) choose(options[selected]);
   }
@@ -101,10 +117,7 @@ export function createWaitPrompt(
       const title = wait.request.reason;
       if (writing)
         return { title, draft: editor.draft, placeholder: writing.placeholder, hints: ['enter send', 'esc back'] };
-      if (!question) {
-        const choices = numbered(options);
-        return { title, choices, selected, hints: ['enter choose', tabHint, escapeHint] };
-      }
+      if (!question) return { title, ...menu.view() };
       const typed = editor.draft.text !== '';
       const placeholder = options.length > 0 ? 'Or type your own answer' : 'Type your answer';
       return {
@@ -119,14 +132,16 @@ export function createWaitPrompt(
 
     handle(input) {
       const name = keyOf(input);
-      if (name === 'enter') submit();
+      if (!writing && !question) menu.handle(input);
+      else if (name === 'enter') submit();
       else if (name === 'ctrl+c' && editor.draft.text) editor.set(emptyDraft);
       else if (isCancel(name)) {
-        if (!writing) (name === 'escape' && toChat ? toChat : stop)();
+        if (!writing) cancel(name);
         writing = undefined;
       } else if (stepOf(name) && !writing) selected = stepped(selected, stepOf(name), options.length);
-      else if (writing || question) editor.handle(input);
-      else choose(keyedBy(options, input));
+      else editor.handle(input);
     },
+
+    paused: menu.paused,
   };
 }
