@@ -1,9 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
+import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { drawDeck } from '../../src/routines/slides/build-deck.ts';
+import { deckSchema } from '../../src/routines/slides/deck.ts';
+import { deckMarkdown } from '../../src/routines/slides/deck-markdown.ts';
 import { heightOf, linesOf } from '../../src/routines/slides/fit-text.ts';
 import { setUpRuns } from '../support/runs.ts';
 import { sampleDeck } from '../support/sample-deck.ts';
@@ -77,6 +80,51 @@ test('text that cannot fit, and data that does not add up, go back to the writer
     expect.stringContaining('Slide 1: each series needs one value for each label'),
   ]);
   expect(unzip(join(runs.folder, 'out/deck.pptx'))['ppt/slides/slide1.xml']).toContain('>Bell<');
+});
+
+test.each([
+  ['2**10 and 3**4'],
+  ['(a+b)**2 + (c)**(3)'],
+  ['pass **kwargs and **options'],
+  ['f(**a,**b) or g(**c) and h(**d)'],
+  ['**/dist/** and src/**/a/**'],
+  ['2*3*4 in __init__ of a_b'],
+  ['**Fast**: (**40%**) less, **really.**', 'Fast: (40%) less, really.'],
+  ['**Use** **kwargs', 'Use **kwargs'],
+  ['これは**重要**です', 'これは重要です'],
+])('a slide and its Markdown lose only the marks of bold text from %s', (text, shown = text) => {
+  const deck = deckSchema.parse(one({ layout: 'bullets', bullets: [text] }));
+  expect(deck.slides[0].bullets).toEqual([shown]);
+  expect(marked(deckMarkdown(deck))).toContain(`<li>${shown}</li>`);
+});
+
+test.each([
+  [[1200, 35], '#,##0', '#,##0'],
+  [[1, 2], '#,##0', 'General'],
+  [[19.5, 1 / 3], '#,##0.0000', '#,##0'],
+  [[0.0004, 0.0002], '#,##0.0000', 'General'],
+  [[0.00004, -0.000125], '#,##0.000000', 'General'],
+  [[1e-7, 0], '#,##0.0000000', 'General'],
+  [[1.5e-12, 2], '0.00E+00', 'General'],
+])('a chart of %j is labelled as %s, and its axis as %s', async (values, labels, axis) => {
+  const slide = { layout: 'chart', chart: 'line', labels: ['a', 'b'], series: [{ name: 'n', values }] };
+  const runs = await setUpRuns([{ id: 'build', tool: 'build_slides', with: { deck: one(slide) } }]);
+  await runs.run();
+  const [, chart] = Object.entries(unzip(join(runs.folder, 'talk.pptx'))).find(([name]) => /charts\/chart/.test(name));
+  expect(/<c:dLbls>.*?formatCode="(.*?)".*<c:valAx>.*?formatCode="(.*?)"/s.exec(chart).slice(1)).toEqual([
+    labels,
+    axis,
+  ]);
+});
+
+test.each([
+  ['~/deck.pptx', 'deck.pptx'],
+  ['~', 'talk.pptx'],
+  ['~/talks/', 'talks/talk.pptx'],
+])('the file %s is saved in the home folder as %s', async (file, name) => {
+  const runs = await setUpRuns([{ id: 'build', tool: 'build_slides', with: { deck: one({ layout: 'title' }), file } }]);
+  await runs.run();
+  expect([existsSync(join(runs.env.HOME, name)), runs.has('~')]).toEqual([true, false]);
 });
 
 test('Japanese takes a full em for each character, and breaks between them', () => {

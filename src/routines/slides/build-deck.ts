@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
-import type { Home } from '../../store/home.ts';
+import { expandHome, type Home, userHomeOf } from '../../store/home.ts';
 import { holdDocument } from '../../store/vault.ts';
 import { count } from '../../text/amounts.ts';
 import { conform } from '../../text/schema-issues.ts';
@@ -33,7 +34,7 @@ export async function buildDeck(
     .map((title = '', at) => `${at + 1}. ${title}`)
     .join('\n');
   const contents = { '.pptx': await pptxOf(deck.title, drawings), '.md': Buffer.from(deckMarkdown(deck)) };
-  const stem = file?.trim().replace(/\.(pptx|md)$/i, '') || stemFor(deck.title);
+  const stem = stemAt(file?.trim() ?? '', deck.title, userHomeOf(actor.env));
   const { id, scheduled } = run.header;
   const [pptx, markdown] = scheduled
     ? Object.entries(contents).map(([ending, bytes]) => holdDocument(home, id, stem + ending, bytes))
@@ -67,6 +68,14 @@ const sendBack = (problems: string[]): StepResult => ({
   note: problems[0],
   findings: problems.join('\n'),
 });
+
+/** No shell expands the `~` of `file=~/deck.pptx`. In a folder, the deck is named after its title. */
+function stemAt(file: string, title: string, userHome: string): string {
+  const path = expandHome(file, userHome);
+  return /^~?$|(^|\/)\.{0,2}$/.test(file)
+    ? join(path, stemFor(title))
+    : path.replace(/\.(pptx|md)$/i, '') || stemFor(title);
+}
 
 /** A model wrote the title, so nothing of it but letters and digits goes into the name. */
 function stemFor(title: string): string {

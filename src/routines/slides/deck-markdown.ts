@@ -1,8 +1,14 @@
 import { bullets, markdownTable, paragraphs } from '../../text/markdown.ts';
 import type { Deck, Slide } from './deck.ts';
 
+/** Stars and underscores that Markdown could take for emphasis. Between backticks it takes none. */
+const marks = /(`[^`\n]*`)|\*+|(?<![\p{L}\p{N}_])_+|_+(?![\p{L}\p{N}_])/gu;
+const escaped = (_: string, value: unknown) =>
+  typeof value === 'string' ? value.replace(marks, (run, code) => code ?? run.replace(/./g, '\\$&')) : value;
+
 /** The same slides, divided by rules, with the notes under each. */
-export function deckMarkdown({ slides }: Deck): string {
+export function deckMarkdown(deck: Deck): string {
+  const { slides }: Deck = JSON.parse(JSON.stringify(deck), escaped);
   const sections = slides.map((slide) => {
     const { layout, title, subtitle, source, notes } = slide;
     const heading = `${layout === 'title' || layout === 'section' ? '#' : '##'} ${title}`;

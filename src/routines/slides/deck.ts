@@ -1,11 +1,19 @@
 import * as z from 'zod/mini';
 import { printable } from '../../text/printable.ts';
 
+/** Chinese, Japanese and Thai set no space beside a word. */
+const unspaced = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}，：`;
+/** Stars around whole words. Those of `2**10`, `f(**a, **b)` and a glob are text, as is all between backticks. */
+const bold = new RegExp(
+  String.raw`(\x60[^\x60\n]*\x60)|(?<=^|[\s"'\p{Ps}\p{Pi}\p{Pd}${unspaced}])\*\*(?![\s/])([^*\n]*[^\s*/\p{Ps}])\*\*(?=$|[${unspaced}]|[^\p{L}\p{N}_*(])`,
+  'gu',
+);
+
 /** XML has no way to write most control characters, and a slide shows Markdown's marks as they are. */
 const tidy = (text: string) =>
   printable(text)
     .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '')
-    .replace(/\*\*(\S[^*\n]*)\*\*/g, '$1')
+    .replace(bold, '$1$2')
     .trim();
 
 const prose = z.pipe(z.string().check(z.maxLength(10_000)), z.transform(tidy));

@@ -1,6 +1,7 @@
 import Pptx from 'pptxgenjs';
 import { colours, type Drawing, isRightToLeft, masters, page, type Shape } from './drawing.ts';
 import { type Box, indent, itemGap, lineHeight, widthOf } from './fit-text.ts';
+import { numberFormat } from './number-format.ts';
 import { cellPadding } from './table-layout.ts';
 
 type Of<Kind> = Extract<Shape, { kind: Kind }>;
@@ -107,8 +108,7 @@ function addTable(slide: Pptx.Slide, { box, rows, widths, heights, size }: Of<'t
 
 function addChart(slide: Pptx.Slide, { box, slide: { chart, labels, series } }: Of<'chart'>): void {
   const values = series.flatMap((each) => each.values);
-  const decimals = Math.min(4, Math.max(...values.map((value) => String(value).split('.')[1]?.length ?? 0)));
-  const format = decimals > 0 ? `#,##0.${'0'.repeat(decimals)}` : '#,##0';
+  const format = numberFormat(values);
   const isPie = chart === 'pie';
   // Labels too long to stand side by side are given a row each.
   const sideways = chart === 'bar' && Math.max(...labels.map(({ length }) => length)) * labels.length > 100;
@@ -143,7 +143,8 @@ function addChart(slide: Pptx.Slide, { box, slide: { chart, labels, series } }: 
     valAxisLineShow: false,
     valAxisLabelFontSize: 12,
     valAxisLabelColor: colours.muted,
-    valAxisLabelFormatCode: format,
+    // The ticks of a short axis fall between the values, and need more decimals than those have.
+    valAxisLabelFormatCode: Math.max(...values) - Math.min(...values) < 10 ? 'General' : '#,##0',
     valGridLine: labelled && chart === 'bar' ? { style: 'none' } : { color: colours.rule, size: 0.75 },
   });
 }
