@@ -30,13 +30,24 @@ steps:
     verify: [build, test, lint]
     optional: true
 
+  - id: alone
+    title: Check the commit alone
+    needs: [checks]
+    if: steps.ready.output.shipment
+    tool: ship_check_alone
+    with:
+      checks: checks
+      shipment: "{{ steps.ready.output.shipment }}"
+      since: "{{ steps.ready.output.since }}"
+
   - id: weigh
     title: Decide
-    needs: [review, checks]
+    needs: [review, checks, alone]
     if: steps.ready.output.shipment
     tool: ship_weigh
     with:
       checks: checks
+      alone: "{{ steps.alone.output.result }}"
       summary: "{{ steps.review.output.summary }}"
       serious: "{{ steps.review.output.serious }}"
 

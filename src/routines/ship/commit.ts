@@ -10,6 +10,7 @@ import { hooksLine } from './hooks.ts';
 import type { Commit, Shipment } from './routines.ts';
 import { runProgram, sendOnce } from './send-once.ts';
 import { changedSince, driftFrom } from './shipment.ts';
+import { stagedOnly } from './staged.ts';
 
 const hooks = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 /** Each word is a shell variable, and a script is itself one argument. */
@@ -30,7 +31,9 @@ export async function commitShipment(request: Commit, context: StepContext): Pro
   async function whatMoved(): Promise<string | undefined> {
     if ((await repo.commitOf('HEAD')) !== shipment.head) return 'The branch moved';
     const drift = await driftFrom(shipment, repo, actor);
-    return drift.length > 0 ? `${few(drift)} changed` : undefined;
+    if (drift.length > 0) return `${few(drift)} changed`;
+    const staged = (await stagedOnly(shipment.head, repo)).filter((path) => !shipment.dropped?.includes(path));
+    return staged.length > 0 ? `Another version of ${few(staged)} was staged` : undefined;
   }
 
   /** A hook may have rewritten a file, or added one. */
@@ -80,7 +83,8 @@ export async function commitShipment(request: Commit, context: StepContext): Pro
         ...shipment.fresh.slice(at, at + pathsAtOnce).map((path) => `:(literal)${path}`),
       ]);
     if (result.exitCode === 0) result = await git(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], message);
-    if (result.exitCode !== 0) await git(['read-tree', staged]);
+    // Without --reset, every file would lose its skip-worktree or assume-unchanged mark.
+    if (result.exitCode !== 0) await git(['read-tree', '--reset', staged]);
     return result;
   }
 

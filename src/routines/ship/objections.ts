@@ -4,6 +4,7 @@ import { count } from '../../text/amounts.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Actor } from '../../tools/act.ts';
 import { Declined } from '../../tools/wait.ts';
+import type { Evidence } from './routines.ts';
 
 /** Asks in every mode. A no ends the run. */
 export async function goOnDespite(facts: string[], question: string, actor: Actor): Promise<void> {
@@ -12,25 +13,27 @@ export async function goOnDespite(facts: string[], question: string, actor: Acto
   if (answer.type !== 'approve') throw new Declined(`Nothing was shipped. ${facts[0]}`);
 }
 
-type Evidence = { checks: string; summary: string; serious: string[] };
-
 /** Failed checks end it. Only the user may pass over untested ones or serious findings, and the pull request says so. */
-export async function weighEvidence({ checks, summary, serious }: Evidence, context: StepContext): Promise<StepResult> {
+export async function weighEvidence(
+  { checks, alone, summary, serious }: Evidence,
+  context: StepContext,
+): Promise<StepResult> {
   const outcome = context.run.steps.get(pathOf(context.state.parent, checks))?.outcome;
   if (!outcome?.checks && outcome?.status !== 'untested')
     throw new UserError(`The step "${checks}" has run no checks.`);
   if (outcome.checks?.some((check) => check.outcome === 'failed') && outcome.status !== 'untested')
     return { status: 'failed', note: `Checks failed: ${outcome.note}` };
 
-  const doubt = outcome.status === 'untested' ? outcome.note : outcome.caveat;
+  const doubt = outcome.status === 'untested' ? outcome.note : (alone?.doubt ?? outcome.caveat);
   const found = serious.length > 0 && `${count(serious.length, 'serious finding')} left open`;
   const facts = [
     ...(found ? [`The review has ${found}:`, ...serious.map((each) => `- ${each}`)] : []),
     ...(doubt ? [`The checks are untested: ${doubt}`] : []),
+    ...(alone?.advice ? [alone.advice] : []),
   ];
   if (facts.length > 0) await goOnDespite(facts, `${found || 'It is untested'}. Ship it all the same?`, context.actor);
   // What the findings are stays here: a pull request is public, and one of them may be a way in.
-  const output = `- Checks: ${doubt ? `untested. ${doubt}` : outcome.note}\n- Review by a model: ${summary}`;
+  const output = `- Checks: ${doubt ? `untested. ${doubt}` : (alone?.passed ?? outcome.note)}\n- Review by a model: ${summary}`;
   return {
     status: 'done',
     note: facts.length > 0 ? 'You chose to go on' : 'Nothing against it',

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { type Checkout, openCheckout } from '../../repo/checkout.ts';
-import { count } from '../../text/amounts.ts';
+import { count, few } from '../../text/amounts.ts';
 import { holdsKey } from '../../text/key-forms.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Actor } from '../../tools/act.ts';
@@ -16,6 +16,7 @@ import { goOnDespite } from './objections.ts';
 import { publishObstacle } from './publish.ts';
 import type { Shipment } from './routines.ts';
 import { changedSince, marksOf } from './shipment.ts';
+import { stagedOnly } from './staged.ts';
 
 const unfinished = {
   MERGE_HEAD: 'merge',
@@ -51,6 +52,9 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
   if (prefix) throw new UserError('A commit covers the whole repository, so start Weft in its top folder to ship.');
   // A file that the user has stopped tracking is both changed and untracked, and is to stay out.
   const tracked = new Set(changed);
+  const dropped = await stagedOnly(head, repo);
+  const unseen = dropped.filter((path) => !tracked.has(path));
+  if (unseen.length > 0) throw new UserError(`${aboutStaged(unseen)} To drop them, run git add FILE.`);
   const { kept: fresh, leftOut } = sortUntracked(
     untracked.filter((path) => !tracked.has(path)),
     actor.policy(),
@@ -69,7 +73,9 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
   const obstacle = await publishObstacle(actor, { branch: branch || base.name, base: base.name });
   if (obstacle) await goOnDespite([`${obstacle}.`], `Go on, as far as the ${home ? 'push' : 'commit'}?`, actor);
 
-  const shipment: Shipment = { head, base: base.name, marks, fresh };
+  if (dropped.length > 0) await goOnDespite([aboutStaged(dropped)], 'Drop those staged changes, and go on?', actor);
+
+  const shipment: Shipment = { head, base: base.name, marks, fresh, dropped };
   const commits = await repo.read(['log', '--format=- %s', '-50', `${fork}..${head}`, '--']);
   const [excerpt = ''] = (scope.data?.parts ?? []) as string[];
   const style = await repo.read(['log', '--format=- %s', '--no-merges', '-10', fork, '--']);
@@ -78,6 +84,9 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
   const brief = { change: scope.output, excerpt, commits, style, uncommitted: uncommitted.slice(0, 100).join('\n') };
   return { status: 'done', note, output: note, data: { shipment, since: base.ref, ...brief } };
 }
+
+const aboutStaged = (paths: string[]) =>
+  `Some staged changes to ${few(paths)} are not in the working files, so a commit of those would lose them. To keep them, commit them or bring them back with git restore -p FILE.`;
 
 async function usableHead(repo: Checkout): Promise<string> {
   const folder = await repo.ask('rev-parse', '--absolute-git-dir');

@@ -8,11 +8,26 @@ const shipmentSchema = z.object({
   base: z.string(),
   marks: z.record(z.string(), z.string()),
   fresh: z.array(z.string()),
+  /** Files with a staged change that the user has agreed to drop. */
+  dropped: z.optional(z.array(z.string())),
 });
 export type Shipment = z.infer<typeof shipmentSchema>;
 
 const commitSchema = z.object({ shipment: shipmentSchema, branch: z.string(), subject: z.string(), body: z.string() });
 export type Commit = z.infer<typeof commitSchema>;
+
+const aloneSchema = z.object({ checks: z.string(), shipment: shipmentSchema, since: z.string() });
+export type Alone = z.infer<typeof aloneSchema>;
+
+const text = z.optional(z.string());
+const evidenceSchema = z.object({
+  checks: z.string(),
+  /** What the checks came to on the commit alone. */
+  alone: z.optional(z.object({ passed: text, doubt: text, advice: text })),
+  summary: z.string(),
+  serious: z.array(z.string()),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
 
 const branches = { branch: z.string(), base: z.string() };
 
@@ -24,9 +39,16 @@ export const shipRoutines = [
     run: async (_, context) => (await import('./ready.ts')).readyToShip(context),
   }),
   defineRoutine({
+    name: 'ship_check_alone',
+    description: 'Repeats the checks on a copy of the commit, where the folder holds more than is shipped',
+    schema: aloneSchema,
+    claimsWorkspace: true,
+    run: async (request, context) => (await import('./check-alone.ts')).checkAlone(request, context),
+  }),
+  defineRoutine({
     name: 'ship_weigh',
     description: 'Asks before going on past serious findings, or a verify step that is untested',
-    schema: z.object({ checks: z.string(), summary: z.string(), serious: z.array(z.string()) }),
+    schema: evidenceSchema,
     run: async (evidence, context) => (await import('./objections.ts')).weighEvidence(evidence, context),
   }),
   defineRoutine({
