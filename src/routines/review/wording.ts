@@ -1,0 +1,57 @@
+import { UserError } from '../../text/user-error.ts';
+import { amountPattern, readNumber } from '../read-number.ts';
+import type { Target } from './target.ts';
+
+const linking = String.raw`a|an|the|my|our|this|that|these|it|i|we|you|and|or|but|then|so|if|as|is|are|was|were|has|have|which|for|in|on|at|of|to|by|with|without|from|under|about|against|since|vs|versus|before|after|like|except|not|only|first|now|again|too|here|please|pls|thanks|using|looking|focusing|checking|compared|excluding|ignoring|\w{3,}ly`;
+const ofWork = 'changes?|changeset|diffs?|edits?|files?|work|code|stuff|hunks?|patch|ones|version|content|tree';
+const closing = new RegExp(String.raw`^(?! +(?!(?:${linking})\b)[\p{L}\d])`, 'iu');
+const namingWork = new RegExp(String.raw`^ +(?:${ofWork})\b`, 'i');
+const qualifying = new RegExp(
+  String.raw`^ +(?!(?:${linking}|${ofWork}|\w+(?:s|ed))\b)[\w-]+ +(?:${ofWork}|logic|handling|feature|fix|display|check|parser)\b`,
+  'i',
+);
+const excluding =
+  /\b(?:not|don['’]?t|never|except|excluding|exclude|ignore|ignoring|skip|skipping|without|(?:apart|aside) from|(?:other|rather) than|leave out)(?: +(?:for|in|under|at|the|my|any|anything|review|check|look|files?|changes?|what['’]s|what is|yet))*(?: +\S+(?:,| and| or)(?: the)?)* +["`(@]?$/i;
+
+/** Given the text after a word: no other word goes on with its phrase, as "coverage" does in "test coverage". */
+export const endsPhrase = (rest: string): boolean => closing.test(rest);
+
+/** Given the text after a word: it only says what the work is about, as "branch" in "my branch prediction change". */
+export const isTopic = (rest: string): boolean => qualifying.test(rest);
+
+/** Given the text before a word: the job asks to leave it out. */
+export const isExcluded = (lead: string): boolean => excluding.test(lead.slice(-200));
+
+/** The revision that a job describes without naming it. */
+export function describedBy(job: string): Target['revision'] {
+  function find(pattern: string, fits = (_lead: string, rest: string) => !isTopic(rest)) {
+    return [...job.matchAll(new RegExp(String.raw`(?<![\w/.-])(?:${pattern})(?![\w/-]|\.\w)`, 'gi'))].find((match) => {
+      const lead = job.slice(0, match.index);
+      return !isExcluded(lead) && fits(lead, job.slice(match.index + match[0].length));
+    });
+  }
+
+  const recent = find(
+    `(?<since>(?:since|against) (?:the |my )?)?(?<second>(?:second|next)[- ](?:to[- ])?)?(?:last|latest|previous|most recent) (?:(?<amount>${amountPattern}) )?(?:(?:git|local) )?commit(?<plural>s)?`,
+  );
+  if (recent) {
+    const { since, second, amount, plural } = recent.groups ?? {};
+    const total = amount ? readNumber(amount) : plural ? Number.NaN : 1;
+    if (!total) throw new UserError(`"${recent[0]}" does not say how many. Give a number: the last 3 commits.`);
+    if (since)
+      return total > 1 || second ? { type: 'branch', base: `HEAD~${second ? 1 : total}` } : { type: 'uncommitted' };
+    return total > 1
+      ? { type: 'range', from: `HEAD~${total}`, to: 'HEAD' }
+      : { type: 'commit', name: second ? 'HEAD~1' : 'HEAD' };
+  }
+  if (find('(?:this|my|current|whole) branch|^(?:review )?(?:the )?branch$')) return { type: 'branch' };
+  if (find('uncommitted|unstaged', isStateOfWork)) return { type: 'uncommitted' };
+  return find('(?:--)?staged', isStateOfWork) && { type: 'staged' };
+}
+
+/** "The staged changes" and "what I staged", but not "the staged rollout" or "how a rollout is staged". */
+function isStateOfWork(lead: string, rest: string): boolean {
+  if (namingWork.test(rest)) return !isTopic(rest.replace(/^ +(file|code|content|version|tree)\b/i, ''));
+  const subject = `^|[,;:(]|\\b(?:review|check|the|my|only|just|all|and|(?:what|whatever|everything|anything|i|we|${ofWork})(?:['’](?:s|ve))?(?: (?:that|is|are|have|has|been|got|currently|already|just))*)`;
+  return endsPhrase(rest) && new RegExp(`(?:${subject}) *$`, 'i').test(lead);
+}
