@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { periodIn, readPeriod } from '../../src/routines/week/period.ts';
+import { readPeriod } from '../../src/routines/week/period.ts';
+import { periodIn } from '../../src/routines/week/period-in.ts';
 import { setUpRuns } from '../support/runs.ts';
 
 async function setUpWeek(options) {
@@ -30,7 +31,13 @@ async function setUpWeek(options) {
     commit('Start a cache', 1, 'src/cache.js');
     git('switch', '-q', 'main');
   }
-  return { ...weft, makeHistory, writeUp: (input = []) => weft.command('run', ['weekly-writeup'], { input }) };
+  return {
+    ...weft,
+    git,
+    commit,
+    makeHistory,
+    writeUp: (input = []) => weft.command('run', ['weekly-writeup'], { input }),
+  };
 }
 
 test("with no model it gives the user's commits and runs of the period, as partial", async () => {
@@ -83,4 +90,78 @@ test('a period is found in a request, and a bad one is refused', () => {
   expect(["sum up last week's work", 'over the last week'].map(periodIn)).toEqual(['last week', undefined]);
   for (const text of ['soon', '2026-02-30', '0 days', '2027-01-08..2027-01-01', '99999999999 weeks'])
     expect(() => readPeriod(text, sunday)).toThrow(/period/);
+});
+
+const wednesday = new Date(2027, 2, 31, 15);
+const daysOf = (job) => {
+  const { from, until } = readPeriod(periodIn(job) ?? '7 days', wednesday);
+  return [from, new Date(until.getTime() - 1)].map((day) => day.toLocaleDateString('sv').slice(5)).join(' ');
+};
+test.each([
+  ['write up last month', '02-01 02-28'],
+  ["a weekly-style recap of last month's work", '02-01 02-28'],
+  ['the past month', '03-01 03-31'],
+  ['this quarter, briefly', '01-01 03-31'],
+  ['last year', '01-01 12-31'],
+  ['previous week', '03-22 03-28'],
+  ['what I did in the previous week', '03-22 03-28'],
+  ['the week before last', '03-15 03-21'],
+  ['two weeks ago', '03-15 03-21'],
+  ['the week of 2027-03-10', '03-08 03-14'],
+  ['last weeks update', '03-22 03-28'],
+  ['last week and this week', '03-22 03-31'],
+  ['year to date', '01-01 03-31'],
+  ['past five days', '03-27 03-31'],
+  ['the last twenty-one days', '03-11 03-31'],
+  ['the last couple of weeks', '03-18 03-31'],
+  ['the past fortnight', '03-18 03-31'],
+  ['sum up 3 days of work', '03-29 03-31'],
+  ['my commits since Monday, for this week', '03-29 03-31'],
+  ['since last Wednesday', '03-24 03-31'],
+  ['since the start of the month', '03-01 03-31'],
+  ['Monday to Friday', '03-22 03-26'],
+  ['between 2027-03-01 and 2027-03-05', '03-01 03-05'],
+  ['what I did yesterday', '03-30 03-30'],
+  ['write up 2027-03-02', '03-02 03-02'],
+  ['a report for December', '12-01 12-31'],
+  ['my work over the past week', '03-25 03-31'],
+  ["It's Friday, do the weekly for today's standup, since I may be off for two days", '03-25 03-31'],
+  ["my weekly update for the January launch, and mention last month's outage", '03-25 03-31'],
+])('the request "%s" covers %s', (job, days) => expect(daysOf(job)).toBe(days));
+
+test.each([
+  'the last few days',
+  'last sprint',
+  'the past weeks',
+  'the past 5 working days',
+  'since v1.2',
+  'since March 3rd',
+  'a report for Q1',
+  'the first week of March',
+  'a few weeks ago',
+  'my monthly report',
+])('"%s" is refused, and not taken for the last 7 days', (job) => expect(() => daysOf(job)).toThrow('not a period'));
+
+test('a commit with an old committer date counts, and hides none beneath it', async () => {
+  const weft = await setUpWeek({ protocol: 'none' });
+  weft.makeHistory();
+  weft.env.GIT_COMMITTER_DATE = '2001-01-01T00:00:00Z';
+  weft.commit('With a wrong clock', 0, 'clock.js');
+  expect((await weft.writeUp()).step('facts').data.commits).toBe(3);
+});
+
+test('a shallow clone credits no commit with the whole tree, and is partial only if cut within the period', async () => {
+  const weft = await setUpWeek({ script: () => 'A good week.' });
+  weft.makeHistory();
+  weft.commit('Latest', 0, 'latest.js');
+  weft.git('branch', '-D', 'cache');
+  const cutAt = (name) => weft.write({ '.git/shallow': weft.git('rev-parse', name) });
+  cutAt('HEAD');
+  const cut = await weft.writeUp();
+  expect(cut.status).toBe('partial');
+  expect(cut.step('facts').output).toMatch(/clone is shallow.*1 commit by Zoë on 1 day\./s);
+  weft.env.GIT_COMMITTER_DATE = '2001-01-01T00:00:00Z';
+  weft.commit('Long ago', 40, 'long-ago.js');
+  cutAt('HEAD');
+  expect((await weft.writeUp()).status).toBe('done');
 });

@@ -1,4 +1,5 @@
-import { openCheckout, type Place } from '../../repo/checkout.ts';
+import { type Checkout, openCheckout, type Place } from '../../repo/checkout.ts';
+import { namesIn } from '../../repo/run-git.ts';
 import type { Period } from './period.ts';
 
 export type Commit = {
@@ -21,6 +22,8 @@ export type History = {
   commits: Commit[];
   /** The period's commits that someone else wrote. */
   others: Commit[];
+  /** This is a shallow clone whose history does not reach back past the period's start. */
+  isCut: boolean;
 };
 
 const idsPerCall = 1000;
@@ -31,23 +34,23 @@ export async function readHistory(place: Place, period: Period, author: string):
   const repo = openCheckout(place);
   const root = await repo.ask('rev-parse', '--show-toplevel');
   if (!root) return undefined;
+  const isWithin = (at: number) => at >= period.from.getTime() && at < period.until.getTime();
 
+  // Not `--since`: it goes by the committer's date, and stops at the first old commit though newer ones lie beneath.
   async function log(...revisions: string[]): Promise<Commit[]> {
-    const format = '--format=%H%n%at%n%aN%n%aE%n%S%n%s%n%b';
-    const since = `--since=${period.from.toISOString()}`;
-    const text = await repo.read([
-      'log',
-      ...plain,
-      '-z',
-      '--no-merges',
-      format,
-      since,
-      '--ignore-missing',
-      ...revisions,
-      '--',
-    ]);
-    return text.split('\0').map((record) => {
-      const [id = '', seconds, name = '', email = '', source, subject = '', ...body] = record.split('\n');
+    const brief = ['--no-merges', '--abbrev=12', '--format=%at %h %S', '--ignore-missing'];
+    const listed = (await repo.read(['log', ...plain, ...brief, ...revisions, '--']))
+      .split('\n')
+      .filter((line) => isWithin(Number.parseInt(line, 10) * 1000))
+      .map((line) => line.split(' '));
+    if (listed.length === 0) return [];
+    const text = await repo.read(
+      ['log', ...plain, '-z', '--no-walk=unsorted', '--format=%H%n%at%n%aN%n%aE%n%s%n%b', '--stdin'],
+      listed.map(([, id]) => `${id}\n`).join(''),
+    );
+    return namesIn(text).map((record, index) => {
+      const source = listed[index]?.[2];
+      const [id = '', seconds, name = '', email = '', subject = '', ...body] = record.split('\n');
       const elsewhere = source === 'HEAD' ? undefined : source;
       return {
         id,
@@ -66,8 +69,9 @@ export async function readHistory(place: Place, period: Period, author: string):
   const mark = ({ at, email, subject }: Commit) => `${at} ${email} ${subject}`;
   const landed = new Set(here.map(mark));
   const unlanded = new Map(elsewhere.flatMap((commit) => (landed.has(mark(commit)) ? [] : [[mark(commit), commit]])));
+  const edges = await edgesOf(repo);
   const all = [...here, ...unlanded.values()]
-    .filter(({ at }) => at >= period.from.getTime() && at < period.until.getTime())
+    .filter(({ id }) => !edges.get(id)?.isMerge)
     .reverse()
     .sort((one, other) => one.at - other.at);
 
@@ -82,8 +86,10 @@ export async function readHistory(place: Place, period: Period, author: string):
   const commits = whose ? all.filter(isTheirs) : all;
 
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
-  for (let at = 0; at < commits.length; at += idsPerCall) {
-    const ids = commits.slice(at, at + idsPerCall).map(({ id }) => id);
+  // With no parent to compare it with, git takes a commit to have added every file.
+  const measurable = commits.filter(({ id }) => !edges.has(id));
+  for (let at = 0; at < measurable.length; at += idsPerCall) {
+    const ids = measurable.slice(at, at + idsPerCall).map(({ id }) => id);
     const counting = ['--numstat', '-M', '--no-relative', '--no-ext-diff', '--no-textconv', '--format=%H'];
     let commit: Commit | undefined;
     for (const line of (await repo.read(['log', ...plain, '--no-walk', ...counting, ...ids, '--'])).split('\n')) {
@@ -92,7 +98,23 @@ export async function readHistory(place: Place, period: Period, author: string):
       else commit?.files.push({ path: renamedTo(path), added: Number(added) || 0, removed: Number(removed) || 0 });
     }
   }
-  return { root, author: whose, commits, others: whose ? all.filter((commit) => !isTheirs(commit)) : [] };
+  const others = whose ? all.filter((commit) => !isTheirs(commit)) : [];
+  const isCut = [...edges.values()].some(({ at }) => at >= period.from.getTime());
+  return { root, author: whose, commits, others, isCut };
+}
+
+/** The commits whose parents a shallow clone lacks, each with the later of its two dates. */
+async function edgesOf(repo: Checkout): Promise<Map<string, { at: number; isMerge: boolean }>> {
+  const edges = new Map<string, { at: number; isMerge: boolean }>();
+  if ((await repo.ask('rev-parse', '--is-shallow-repository')) !== 'true') return edges;
+  const tips = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
+  const roots = await repo.list('log', ...plain, '-z', '--max-parents=0', '--format=%H %at %ct', ...tips, '--');
+  for (const [id = '', ...dates] of roots.map((root) => root.split(' '))) {
+    const [header = ''] = (await repo.read(['cat-file', 'commit', id])).split('\n\n', 1);
+    const parents = header.match(/^parent /gm)?.length;
+    if (parents) edges.set(id, { at: Math.max(...dates.map(Number)) * 1000, isMerge: parents > 1 });
+  }
+  return edges;
 }
 
 /** git writes a rename as `old => new`, or as `src/{old => new}/file`. */

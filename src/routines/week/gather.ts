@@ -8,7 +8,8 @@ import { createdAt } from '../../store/ids.ts';
 import { count } from '../../text/amounts.ts';
 import { UserError } from '../../text/user-error.ts';
 import { readHistory } from './commits.ts';
-import { periodIn, readPeriod } from './period.ts';
+import { readPeriod } from './period.ts';
+import { periodIn } from './period-in.ts';
 import { reasonsIn, reportOn } from './report.ts';
 
 export async function gatherWeek(
@@ -39,6 +40,7 @@ export async function gatherWeek(
     status: 'done',
     output: reportOn({ period, history, runs, unreadable }),
     note: `${count(commits.length, 'commit')}, ${count(runs.length, 'run')}`,
+    caveat: history?.isCut ? 'this clone is shallow, so commits of the period may be missing' : undefined,
     data: {
       found: commits.length + runs.length,
       commits: commits.length,

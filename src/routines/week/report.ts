@@ -36,6 +36,8 @@ export function reportOn({ period, history, runs, unreadable }: Facts): string {
   const span = `${period.from < last ? `${dayName(period.from)} to ` : ''}${dayName(last, 'numeric')}`;
   return paragraphs(
     `# ${history ? `${basename(history.root)}: ` : ''}${span}`,
+    history?.isCut &&
+      'This clone is shallow: commits of the period may be missing, and the size of the oldest here is unknown and not counted. `git fetch --unshallow` gets the rest.',
     ...(history
       ? aboutCommits(history)
       : ['This folder is not in a git repository, so there are no commits to report.']),
@@ -58,7 +60,7 @@ function aboutCommits({ author, commits, others }: History): string[] {
   const areas = largestFirst(grouped(files, ({ path }) => dirname(path).split('/').slice(0, 2).join('/')));
   const unmerged = grouped(commits, ({ elsewhere }) => elsewhere ?? '').filter(([branch]) => branch);
   return [
-    `${count(commits.length, 'commit')} by ${several ? peopleIn(commits) : commits[0]?.name} on ${count(days.length, 'day')}: ${sizeOf(files)}.`,
+    `${count(commits.length, 'commit')} by ${several ? peopleIn(commits) : commits[0]?.name} on ${count(days.length, 'day')}${files.length > 0 ? `: ${sizeOf(files)}` : ''}.`,
     ...rest,
     ...days.flatMap(([day, own]) => [
       `## ${day}`,
