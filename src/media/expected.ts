@@ -1,9 +1,9 @@
 import { pictureSizes } from '../gateway/media/media-job.ts';
-import { shownPath } from '../repo/paths.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
 import { sizeOf, videoSize } from './ffmpeg/codings.ts';
 import { inspect } from './ffmpeg/inspect.ts';
 import { typeByName } from './formats.ts';
-import { fileAt, roleOf } from './import.ts';
+import { roleOf } from './import.ts';
 import { longestStillEdge } from './local/motion.ts';
 import { layOut } from './local/timeline.ts';
 import type { MediaFile } from './media-file.ts';

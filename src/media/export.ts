@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync,
 import { dirname, join } from 'node:path';
 import { collectReusable } from '../engine/reuse.ts';
 import type { StepContext } from '../engine/step-kind.ts';
-import { nearestExisting, shownPath } from '../repo/paths.ts';
+import { fileAt, nearestExisting, shownPath } from '../repo/paths.ts';
 import { replacingFiles } from '../repo/replacing-files.ts';
 import { ifPresent } from '../store/files.ts';
 import type { Home } from '../store/home.ts';
@@ -10,7 +10,6 @@ import { digest, digestBytes } from '../text/digest.ts';
 import { UserError } from '../text/user-error.ts';
 import { act } from '../tools/act.ts';
 import { endingOf } from './formats.ts';
-import { fileAt } from './import.ts';
 import { convert } from './local/convert.ts';
 import { aType, describeMedia, type MediaFile, mediaOf } from './media-file.ts';
 import type { Workshop } from './store.ts';

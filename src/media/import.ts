@@ -1,15 +1,11 @@
 import { basename } from 'node:path';
-import { realPath, shownPath } from '../repo/paths.ts';
-import { type Environment, expandHome, startsAtHome, userHomeOf } from '../store/home.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
+import { startsAtHome } from '../store/home.ts';
 import { type Actor, act } from '../tools/act.ts';
 import { ingest } from './ffmpeg/ingest.ts';
 import type { MediaFile } from './media-file.ts';
 import type { Settings } from './settings.ts';
 import type { Made, Workshop } from './store.ts';
-
-/** Where a path that the user wrote leads. No shell has seen its `~`. */
-export const fileAt = (path: string, workspace: string, env: Environment): string =>
-  realPath(workspace, expandHome(path, userHomeOf(env)));
 
 /** Where it is not marked, the step's id or the file's name may say what audio is. */
 export function roleOf(id: string, { as, file = '' }: Settings): MediaFile['role'] {

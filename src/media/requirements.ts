@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { shownPath } from '../repo/paths.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
 import { UserError } from '../text/user-error.ts';
 import type { Step } from '../workflows/workflow.ts';
 import { checkTarget } from './export.ts';
@@ -7,7 +7,6 @@ import { requireFile } from './ffmpeg/inspect.ts';
 import { locate, runProgram } from './ffmpeg/run.ts';
 import type { Prospect, StepForecast } from './forecast.ts';
 import { endingOf, whyNotExported } from './formats.ts';
-import { fileAt } from './import.ts';
 import { encodersFor } from './local/convert.ts';
 import { locateSpeech } from './local/speak.ts';
 import type { MediaFields } from './operations.ts';

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ifPresent } from '../store/files.ts';
+import { type Environment, expandHome, userHomeOf } from '../store/home.ts';
 
 /** Whether `path` is `folder` or lies below it. Both start from the same place. */
 export function contains(folder: string, path: string): boolean {
@@ -20,6 +21,10 @@ export function realPath(workspace: string, path: string): string {
   const leaf = join(parent, basename(absolute));
   return ifPresent(() => lstatSync(leaf))?.isSymbolicLink() ? realPath(parent, readlinkSync(leaf)) : leaf;
 }
+
+/** Where a path that the user or a model wrote leads. No shell has seen its `~`. */
+export const fileAt = (path: string, workspace: string, env: Environment): string =>
+  realPath(workspace, expandHome(path, userHomeOf(env)));
 
 /** A path as it is shown and recorded: relative inside the workspace, absolute outside it. */
 export function shownPath(workspace: string, path: string): string {

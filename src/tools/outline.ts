@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { realPath } from '../repo/paths.ts';
+import { fileAt } from '../repo/paths.ts';
 import type { Home } from '../store/home.ts';
 import { digest } from '../text/digest.ts';
 import { defineTool, type Tool } from './tool.ts';
@@ -12,7 +12,7 @@ export const outlineTool = (home: Home): Tool =>
     schema: z.object({ path: z.optional(z.string()), focus: z.optional(z.string()) }),
     title: ({ path }) => `Outline ${path ?? 'the project'}`,
     async prepare(args, context) {
-      const target = realPath(context.workspace, args.path ?? '.');
+      const target = fileAt(args.path ?? '.', context.workspace, context.env);
       return {
         access: { effect: 'read', path: target },
         async perform() {

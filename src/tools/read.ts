@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { realPath, shownPath } from '../repo/paths.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
 import { ifPresent } from '../store/files.ts';
 import { count } from '../text/amounts.ts';
 import { clip } from '../text/clip.ts';
@@ -16,8 +16,8 @@ export const read = defineTool({
   effect: 'read',
   schema: z.object({ path: z.string(), from: lineNumber, lines: lineNumber }),
   title: ({ path }) => `Read ${path}`,
-  async prepare({ path, from, lines }, { workspace }) {
-    const file = realPath(workspace, path);
+  async prepare({ path, from, lines }, { workspace, env }) {
+    const file = fileAt(path, workspace, env);
     return {
       access: { effect: 'read', path: file },
       async perform() {

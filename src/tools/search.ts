@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text as readAll } from 'node:stream/consumers';
 import * as z from 'zod/mini';
-import { realPath, shownPath } from '../repo/paths.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
 import { ripgrep } from '../repo/ripgrep.ts';
 import { count } from '../text/amounts.ts';
 import { clip } from '../text/clip.ts';
@@ -24,9 +24,9 @@ export const search = defineTool({
   schema: z.object({ pattern: z.string(), path: z.optional(z.string()), glob: z.optional(z.string()) }),
   title: ({ pattern, path, glob }) =>
     `${pattern ? `Search ${pattern}` : 'List files'}${(path ?? glob) ? ` in ${path ?? glob}` : ''}`,
-  async prepare(args, { workspace, signal, mayRead }) {
+  async prepare(args, { workspace, env, signal, mayRead }) {
     const { pattern, path = '.', glob } = args;
-    const root = realPath(workspace, path);
+    const root = fileAt(path, workspace, env);
     return {
       access: { effect: 'read', path: root },
       async perform() {

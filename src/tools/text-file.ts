@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { realPath, shownPath } from '../repo/paths.ts';
+import { fileAt, shownPath } from '../repo/paths.ts';
 import { replacingFiles } from '../repo/replacing-files.ts';
 import { ifPresent } from '../store/files.ts';
 import { digestBytes } from '../text/digest.ts';
@@ -39,7 +39,7 @@ export async function changeFile(
   context: ToolContext,
   change: (before: Buffer | undefined) => Buffer,
 ): Promise<Omit<Action, 'title'>> {
-  const file = realPath(context.workspace, path);
+  const file = fileAt(path, context.workspace, context.env);
   try {
     const before = readBytes(file, path);
     const after = change(before);

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toolBench } from '../support/tool-bench.ts';
 
@@ -51,4 +53,14 @@ test('a pattern that is no regular expression is an error, not an empty result',
     failed: true,
     text: expect.stringContaining('unclosed group'),
   });
+});
+
+test('a path that starts with ~ is in the home folder for every tool, and a write there is asked about', async () => {
+  const bench = await toolBench({ mode: 'edits', answer: () => ({ type: 'approve' }) });
+  await bench.call('write', { path: '~/note.py', content: 'def needle(): pass\n' });
+  expect(bench.asked).toHaveLength(1);
+  expect(existsSync(join(bench.env.HOME, 'note.py'))).toBe(true);
+  expect(existsSync(join(bench.folder, '~'))).toBe(false);
+  for (const tool of ['read', 'search', 'outline'])
+    expect((await bench.call(tool, { path: '~/note.py', pattern: 'def' })).text).toContain('needle');
 });

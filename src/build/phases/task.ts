@@ -134,8 +134,8 @@ async function work(site: Site, own: OrderedTask, tree: Worktree): Promise<StepR
   const nudged = context.scope.findings === undefined ? opening : `${opening}\n\n${site.say('nudge')}`;
   const brief = await taskBrief({ opening: nudged, task: own, plan, needs, index, prd, common, tokens });
   const result = await runRole(site, { role, brief, model: own.model }, startsLower(site, own) ? -1 : 0);
-  const { workspace, policy } = context.actor;
-  const setting = { workspace, known: site.services.tools, offered: [], within: policy().claims };
+  const { workspace, env, policy } = context.actor;
+  const setting = { workspace, env, known: site.services.tools, offered: [], within: policy().claims };
   for (const { title } of strayEdits(context.state.progress?.transcript ?? [], setting))
     site.remark(`${own.key} was kept from a file that it does not declare (${title})`);
   return result;

@@ -1,5 +1,6 @@
 import type { Entry } from '../../agent/history.ts';
-import { contains, realPath } from '../../repo/paths.ts';
+import { contains, fileAt } from '../../repo/paths.ts';
+import type { Environment } from '../../store/home.ts';
 import type { Tool, Tools } from '../../tools/tool.ts';
 
 type Result = Extract<Entry, { role: 'tool' }>;
@@ -7,6 +8,7 @@ type Attempt = { file: string; result: Result; denied: boolean };
 
 type Setting = {
   workspace: string;
+  env: Environment;
   /** All of Weft's tools, since an agent CLI may call one that it was not offered. */
   known: Tools;
   offered: readonly Tool[];
@@ -40,7 +42,7 @@ const isStray = (file: string, { within }: Setting) =>
   within?.every((path) => !contains(path, file) && !contains(file, path)) ?? false;
 
 /** A command counts only in a step that is meant to edit, since a reviewer may just have tried to keep a log. */
-function attemptsIn(transcript: readonly Entry[], { workspace, known, offered }: Setting): Attempt[] {
+function attemptsIn(transcript: readonly Entry[], { workspace, env, known, offered }: Setting): Attempt[] {
   const isEditor = offered.some(({ effect }) => effect === 'write');
   const paths = new Map<string, unknown>();
   return transcript.flatMap((result) => {
@@ -48,7 +50,7 @@ function attemptsIn(transcript: readonly Entry[], { workspace, known, offered }:
     if (result.role !== 'tool') return [];
     const { name, callId, refused, failed, edit, files = ['.'] } = result;
     const attempt = (path: unknown, denied: boolean) => ({
-      file: realPath(workspace, typeof path === 'string' ? path : '.'),
+      file: fileAt(typeof path === 'string' ? path : '.', workspace, env),
       result,
       denied,
     });

@@ -137,7 +137,7 @@ export function promptKind(kit: AgentKit): StepKind<PromptFields> {
           }
           const { answer } = outcome;
           const within = fields.straysExcused ? actor.policy().claims : undefined;
-          const setting = { workspace: actor.workspace, known: kit.tools, offered: tools, within };
+          const setting = { workspace: actor.workspace, env: actor.env, known: kit.tools, offered: tools, within };
           const failure = gaveUp(answer) ?? deniedEdit(context.state.progress?.transcript ?? [], setting);
           if (failure) return { status: 'failed', output: answer, note: failure };
           const read = shape && (await readStructured(answer, shape));

@@ -1,6 +1,6 @@
 import { isSettled } from '../../engine/run-status.ts';
-import { fileAt } from '../../media/import.ts';
 import { mediaOf } from '../../media/media-file.ts';
+import { fileAt } from '../../repo/paths.ts';
 import type { OpenRun } from '../../session/run-board.ts';
 import { faultInChat } from '../../text/hints.ts';
 import { draftTools } from '../chat/channels.ts';

@@ -2,7 +2,7 @@
 export const cells = 64;
 /** A word drives each cell with two numbers: how much of its state to keep, and what to take in place of the rest. */
 export const driveSize = cells * 2;
-export const hiddenSize = 48;
+const hiddenSize = 48;
 
 /** `weights` has a row for each output, which ends with that output's bias. There are at least four. */
 export type Layer = { weights: Float32Array; inputs: number; outputs: number };
