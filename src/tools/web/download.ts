@@ -46,7 +46,7 @@ export async function download(first: URL, errand: Errand): Promise<Download> {
         return { url: url.href, aliases, contentType, bytes: await bodyOf(response, url) };
       }
       aliases.push(url.href);
-      url = parseAddress(new URL(location, url).href);
+      url = parseAddress(new URL(escaped(location), url).href);
     } catch (error) {
       errand.signal.throwIfAborted();
       if (timeout.aborted) throw new UserError(`${url} was not read within ${formatDuration(timeoutMs)}.`);
@@ -64,6 +64,10 @@ export async function download(first: URL, errand: Errand): Promise<Download> {
   }
   throw new UserError(`${first} redirects more than ${maxRedirects} times.`);
 }
+
+/** A header's bytes arrive as one character each, which a URL would encode as UTF-8 a second time. */
+const escaped = (header: string) =>
+  header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
 /** The name is resolved once, and the connection goes to the addresses that were judged, so it cannot change between. */
 async function dispatcherFor(url: URL, redirected: boolean, errand: Errand): Promise<Dispatcher> {

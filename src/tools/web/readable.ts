@@ -1,20 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { isProbablyReaderable, Readability } from '@mozilla/readability';
+import { decodeBuffer } from 'encoding-sniffer';
 import { parseHTML } from 'linkedom';
 import { printable } from '../../text/printable.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Download } from './download.ts';
+import { apart, labelOf, marksAround, type Node, names } from './element-marks.ts';
 import type { Page } from './trail.ts';
-
-/** As much of the DOM as is used here. */
-type Node = {
-  nodeType: number;
-  localName?: string;
-  textContent: string | null;
-  childNodes: Node[];
-  getAttribute(name: string): string | null;
-};
-type Document = Node & { querySelector(selector: string): Node | null };
 
 const maxTextLength = 400_000;
 /** For tags that are never closed, the time to parse grows as their square. */
@@ -22,15 +13,18 @@ const maxTags = 80_000;
 /** Readability's time grows faster than the page, above all with depth. */
 const readabilityLimits = { nodes: 15_000, depth: 40 };
 
-const names = (list: string) => new Set(list.split(' '));
-const unseen = names('head title script style noscript template svg iframe object canvas nav select dialog');
-const paragraphs = names('p h1 h2 h3 h4 h5 h6 pre blockquote table ul ol dl figure section article header footer');
-const lines = names('div br hr li tr dt dd caption figcaption summary details aside address');
+const unseen = names(
+  'head title script style noscript template svg iframe object canvas nav select dialog annotation annotation-xml',
+);
+/** Space is wanted there unless there is some already, or a bracket or a stop. */
+const touching = new RegExp(`(?<=[^\\s([${apart}])${apart}+(?=[^\\s.,;:!?)\\]${apart}])`, 'g');
 
 /** The text that a reader would see, as light Markdown with its links. */
 export function readablePage({ url, aliases, contentType, bytes }: Download): Page {
   const type = contentType.split(';')[0]?.trim().toLowerCase() ?? '';
-  const source = /^(text\/|$)|[/+](json|xml|yaml|javascript)$/.test(type) ? decode(bytes, contentType) : undefined;
+  const source = /^(text\/|$)|[/+](json|xml|yaml|javascript)$/.test(type)
+    ? decode(bytes, type, contentType)
+    : undefined;
   if (source === undefined || source.includes('\0'))
     throw new UserError(`${url} is ${source ? 'binary' : type}, and only pages and text can be read.`);
   const isHtml = type ? type.includes('html') : /^\s*</.test(source);
@@ -44,22 +38,17 @@ export function readablePage({ url, aliases, contentType, bytes }: Download): Pa
   return { url, aliases, title, text: text.slice(0, maxTextLength).replace(/[\uD800-\uDBFF]$/, '') + cut };
 }
 
-function decode(bytes: Buffer, contentType: string): string {
-  const start = bytes.toString('latin1', 0, 2048);
-  const marks = { '\xEF\xBB\xBF': 'utf-8', '\xFF\xFE': 'utf-16le', '\xFE\xFF': 'utf-16be' };
-  const marked = Object.entries(marks).find(([mark]) => start.startsWith(mark))?.[1];
-  const named = /charset=["']?([\w-]+)/i.exec(contentType) ?? /<meta[^>]{0,200}charset=["']?([\w-]+)/i.exec(start);
-  const likely = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  try {
-    // Without `stream`, some releases of Node read windows-1252 as Latin-1, and lose its quotes and dashes.
-    return new TextDecoder(marked ?? named?.[1] ?? likely).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder(likely).decode(bytes, { stream: true });
-  }
+function decode(bytes: Buffer, type: string, contentType: string): string {
+  return decodeBuffer(bytes, {
+    transportLayerEncodingLabel: /charset=["']?([\w:.-]+)/i.exec(contentType)?.[1],
+    // A browser heeds a <meta> however late it comes. XML has only its prolog, and other text its byte-order mark.
+    maxBytes: /html|^$/.test(type) ? bytes.length : type.endsWith('xml') ? 100 : 3,
+    defaultEncoding: type === 'text/html' ? 'windows-1252' : 'utf-8',
+  });
 }
 
 function readHtml(html: string, url: string): { title: string; text: string } {
-  const { document } = parseHTML(html) as unknown as { document: Document };
+  const { document } = parseHTML(html) as unknown as { document: Node };
   const title = document.querySelector('title')?.textContent ?? '';
   const href = document.querySelector('base[href]')?.getAttribute('href') ?? '';
   const base = URL.canParse(href, url) ? new URL(href, url).href : url;
@@ -72,8 +61,10 @@ function readHtml(html: string, url: string): { title: string; text: string } {
   return { title, text: text.length * (main ? 5 : 2) > whole.text.length ? text : whole.text };
 }
 
-function articleIn(document: Document): Node | undefined {
+function articleIn(document: Node): Node | undefined {
   const page = document as never;
+  // Readability drops styles and inputs, and with them which price is struck out and which box is ticked.
+  if (document.querySelector('[style*=line-through], td input[type=checkbox]')) return undefined;
   if (!isProbablyReaderable(page)) return undefined;
   return new Readability(page, { serializer: (node) => node as unknown as Node }).parse()?.content ?? undefined;
 }
@@ -85,7 +76,9 @@ const isHidden = (node: Node) =>
 /** It keeps its own stack, since a page can nest deeper than calls can. */
 function textOf(root: Node, base: string): { text: string; nodes: number; depth: number } {
   const parts: string[] = [];
-  const stack: (string | { node: Node; depth: number; within?: 'pre' | 'cell' })[] = [{ node: root, depth: 0 }];
+  const stack: (string | { node: Node; depth: number; within?: 'pre' | 'cell' | 'math' })[] = [
+    { node: root, depth: 0 },
+  ];
   let [nodes, deepest] = [0, 0];
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (typeof next === 'string') {
@@ -99,39 +92,29 @@ function textOf(root: Node, base: string): { text: string; nodes: number; depth:
     if (node.nodeType === 3) {
       const text = node.textContent ?? '';
       // Spaces in code are set aside, to come through the tidying below.
-      parts.push(within === 'pre' ? text.replaceAll(' ', '\0') : text.replace(/\s+/g, ' '));
+      if (within === 'pre') parts.push(text.replaceAll(' ', '\0'));
+      else if (within !== 'math' || text.trim()) parts.push(text.replace(/\s+/g, ' '));
     }
-    if (node.nodeType === 1 ? unseen.has(name) || isHidden(node) : node !== root) continue;
+    if (node.nodeType === 1 ? isHidden(node) : node !== root) continue;
+    const label = labelOf(node, within === 'cell');
+    if (label) parts.push(apart, label.replace(/\s+/g, ' '), apart);
+    if (unseen.has(name)) continue;
     const [before, after] = marksAround(node, base).map((mark) =>
       within === 'cell' ? mark.replace(/\n+/, ' ') : mark,
     );
     parts.push(before ?? '');
     stack.push(after ?? '');
-    const inner = name === 'pre' ? 'pre' : name === 'td' || name === 'th' ? 'cell' : within;
+    const inner = name === 'pre' || name === 'math' ? name : name === 'td' || name === 'th' ? 'cell' : within;
     for (const child of [...node.childNodes].reverse()) stack.push({ node: child, depth: depth + 1, within: inner });
   }
   const text = parts
     .join('')
+    .replace(touching, ' ')
+    .replaceAll(apart, '')
     .replace(/ +/g, ' ')
     .replace(/ ?\n ?/g, '\n')
     .replace(/\[\s{0,4}\]\([^\s)]{1,2000}\)/g, '')
     .replace(/\n{3,}/g, '\n\n')
     .replaceAll('\0', ' ');
   return { text, nodes, depth: deepest };
-}
-
-function marksAround(node: Node, base: string): [string, string] {
-  const name = node.localName ?? '';
-  if (name === 'a') {
-    const href = node.getAttribute('href') ?? '#';
-    const target = !href.startsWith('#') && URL.canParse(href, base) ? new URL(href, base).href : '';
-    return /^https?:/.test(target) ? ['[', `](${target.replaceAll('(', '%28').replaceAll(')', '%29')})`] : ['', ''];
-  }
-  if (/^h[1-6]$/.test(name)) return [`\n\n${'#'.repeat(Number(name[1]))} `, '\n\n'];
-  if (name === 'pre') return ['\n\n```\n', '\n```\n\n'];
-  if (name === 'li') return ['\n- ', ''];
-  if (name === 'tr') return ['\n| ', ''];
-  if (name === 'td' || name === 'th') return ['', ' | '];
-  if (name === 'br') return ['\n', ''];
-  return paragraphs.has(name) ? ['\n\n', '\n\n'] : lines.has(name) ? ['\n', '\n'] : ['', ''];
 }
