@@ -86,7 +86,7 @@ steps:
 
       {{ inputs.job }}
 
-      In up to 150 words, say which subject suits whom, and which differences matter most. Go by the table alone, and cite with its numbers, such as [2]. Your words will stand above the table, so repeat neither it nor its sources.
+      In up to 150 words, say which subject suits whom, and which differences matter most. Go by the table alone, and cite with its numbers, such as [2]. A sentence that cites keeps to the words and figures of its cells, so put your own judgement and sums in other sentences. Your words will stand above the table, so repeat neither it nor its sources.
 
   - id: check
     title: Check citations

@@ -1,4 +1,5 @@
-import { wordsOf } from './quotations.ts';
+import { type Figure, figuresAmong, isSameFigure } from './figures.ts';
+import { sentencesOf, wordsOf } from './words.ts';
 
 /** Words of four letters or more that say nothing of a subject. */
 const empty = new Set(
@@ -8,29 +9,77 @@ const empty = new Set(
   them then there these they this those through under very were what when where whether which while will with would
   your`.split(/\s+/),
 );
+const numerals = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const telling = /^(\p{L}.{3}|\p{Lo})/u;
 /** With fewer, a sentence only points to its source. */
 const fewestTerms = 3;
 const leastShare = 1 / 3;
 
-/** The starts of a text's telling words, so that "rises" meets "rise", and its figures. */
-export type Terms = { words: Set<string>; figures: Set<string> };
+/** A text's words, the starts of its telling ones, so that "rises" meets "rise", and its figures. */
+export type Terms = { all: string[]; words: Set<string>; figures: Figure[] };
+export type PageTerms = Terms & { sentences: Terms[] };
 
-export function termsOf(text: string): Terms {
-  const all = wordsOf(text);
-  return {
-    words: new Set(all.filter((word) => telling.test(word) && !empty.has(word)).map((word) => word.slice(0, 4))),
-    figures: new Set(all.flatMap((word) => /^-?(\d.*)/.exec(word.replace(/,(?=\d{3})|\.0+$/g, ''))?.[1] ?? [])),
-  };
+const termsAmong = (all: string[]): Terms => ({
+  all,
+  words: new Set(all.filter((word) => telling.test(word) && !empty.has(word)).map((word) => word.slice(0, 4))),
+  figures: figuresAmong(all),
+});
+
+export const termsOf = (text: string): Terms => termsAmong(wordsOf(text));
+
+/** A page bears out a figure that it spells, or writes with spaces between the thousands. */
+export function termsOfPage(text: string): PageTerms {
+  const sentences = sentencesOf(text);
+  const terms = termsAmong(sentences.flat());
+  const respelled = wordsOf(text.replace(/(?<=\d)[ \u00a0\u202f](?=\d{3}(?!\d))/g, '')).map((word) =>
+    numerals.includes(word) ? `${numerals.indexOf(word)}` : word,
+  );
+  return { ...terms, figures: [...terms.figures, ...figuresAmong(respelled)], sentences: sentences.map(termsAmong) };
 }
 
 export const saysSomething = ({ words }: Terms): boolean => words.size >= fewestTerms;
 
-/** Why pages that were cited with no quotation cannot be what a sentence rests on. */
-export function flawInClaim(claim: Terms, pages: Terms[]): string | undefined {
-  const absent = (kind: keyof Terms) => [...claim[kind]].filter((term) => !pages.some((page) => page[kind].has(term)));
-  if (saysSomething(claim) && claim.words.size - absent('words').length < claim.words.size * leastShare)
-    return 'nothing is quoted, and few of the words of the claim are on the page';
-  const [figure] = absent('figures');
-  return figure && `nothing is quoted, and the figure ${figure} is not on the page`;
+/** Texts of some length in one language share their small words, whatever they are about. */
+export function differInLanguage(answer: Terms, page: Terms): boolean {
+  if (answer.all.length < 25 || page.all.length < 100) return false;
+  const known = new Set(page.all);
+  return answer.all.filter((word) => known.has(word)).length < answer.all.length / 5;
+}
+
+export function flawInWords(claim: Terms, pages: Terms[]): string | undefined {
+  const found = [...claim.words].filter((word) => pages.some(({ words }) => words.has(word)));
+  if (!saysSomething(claim) || found.length >= claim.words.size * leastShare) return undefined;
+  return 'few of the words of the claim are on the page';
+}
+
+const has = ({ figures }: Terms, figure: Figure) => figures.some((each) => isSameFigure(each, figure));
+
+export function flawInFigures(claim: Terms, quoted: Terms, pages: PageTerms[]): string | undefined {
+  for (const figure of claim.figures) {
+    if (!pages.some((page) => has(page, figure))) return `the figure ${figure.written} is not on the page`;
+    if (has(quoted, figure)) continue;
+    // A page of prices has many, so one that differs from the quoted one must belong to what the claim is about.
+    const rival = quoted.figures.find((each) => each.unit === figure.unit && !has(claim, each));
+    if (!rival) continue;
+    const [own, rivals] = [wordsWith(figure, claim, pages), wordsWith(rival, claim, pages)];
+    if (own.length < rivals.length || own.every((word) => rivals.includes(word)))
+      return `the quotation has ${rival.written} where the claim has ${figure.written}`;
+  }
+  return undefined;
+}
+
+/** The most words of a claim that stand with a figure: in its sentence, or in a heading just above. */
+function wordsWith(figure: Figure, claim: Terms, pages: PageTerms[]): string[] {
+  const words = [...new Set(claim.all.filter((word) => /^\p{L}/u.test(word)))];
+  let best: string[] = [];
+  for (const { sentences } of pages)
+    for (const [index, sentence] of sentences.entries()) {
+      if (!has(sentence, figure)) continue;
+      const above = sentences[index - 1];
+      const near =
+        above?.figures.length === 0 && above.all.length <= 4 ? [...above.all, ...sentence.all] : sentence.all;
+      const shared = words.filter((word) => near.includes(word));
+      if (shared.length > best.length) best = shared;
+    }
+  return best;
 }

@@ -1,6 +1,7 @@
 import { mentionsIn } from '../../text/addresses.ts';
 import { type Passage, passagesOf, withoutCode } from './passages.ts';
-import { type Quotation, quotationsIn, wordsOf } from './quotations.ts';
+import { type Quotation, quotationsIn } from './quotations.ts';
+import { wordsOf } from './words.ts';
 
 /** One source as it is cited in one place. `end` is where a mark would go. */
 export type Citation = {
@@ -23,6 +24,7 @@ type Reference = Citation & { start: number };
 
 const marker =
   /\[\^([\w-]+)\]|\[(?:sources? )?([a-z]?\d{1,3}(?: ?[,;–-] ?[a-z]?\d{1,3}){0,20})\](?!\]?\()|【(\d{1,3})[^】\n]{0,40}】|\]\[([\w -]+)\]/gi;
+const sentence = /.*?(?:[.!?]["”*]*[\s(]+(?=[\p{Lu}\p{Lo}*"“])|。|$)/gsu;
 /** Fewer words in quotation marks, away from a reference, are a name or a turn of phrase. */
 const fewestQuotedWords = 4;
 
@@ -49,8 +51,8 @@ export function findCitations(original: string): Citation[] {
   return [...groups.flat(2), ...entries];
 }
 
-/** A reference belongs to the sentence that it stands in, or straight after. */
-function attachClaims({ start, text }: Passage, references: Reference[]): void {
+/** A reference belongs to the sentence that it stands in, or straight after. A cell's only one covers all of it. */
+function attachClaims({ start, text, kind }: Passage, references: Reference[]): void {
   let [plain, from] = ['', 0];
   const places = references.map((reference) => {
     plain += text.slice(from, Math.max(from, reference.start - start));
@@ -58,10 +60,11 @@ function attachClaims({ start, text }: Passage, references: Reference[]): void {
     return plain.length;
   });
   plain += text.slice(from);
+  const sentences = kind === 'cell' && references.length === 1 ? /.+/gs : sentence;
   let next = 0;
-  for (const { 0: sentence, index } of plain.matchAll(/.*?(?:[.!?]["”*]*[\s(]+(?=[\p{Lu}\p{Lo}*"“])|。|$)/gsu)) {
-    const claim: Claim = { text: sentence.replace(/^\s*(?:#+ )?\d+[.)] /, ''), cites: [] };
-    for (; (places[next] ?? Infinity) <= index + sentence.length; next++)
+  for (const { 0: words, index } of plain.matchAll(sentences)) {
+    const claim: Claim = { text: words.replace(/^\s*(?:#+ )?\d+[.)] /, ''), cites: [] };
+    for (; (places[next] ?? Infinity) <= index + words.length; next++)
       claim.cites.push(Object.assign(references[next] as Reference, { claim }));
   }
 }
@@ -69,7 +72,7 @@ function attachClaims({ start, text }: Passage, references: Reference[]): void {
 function readEntry(passage: Passage): Citation[] {
   const { label, start, text } = passage;
   const marked = quotationsIn(text).map(({ words }) => words);
-  const unmarked = /^\s*>[^"“«„「]*$/m.test(text) ? (text.match(/^\s*>.*$/gm) ?? []).join(' ') : [];
+  const unmarked = /^\s*>[^"“«„「]*$/m.test(text) ? unquoted((text.match(/^\s*>.*$/gm) ?? []).join('\n')) : [];
   const end =
     start +
     text
@@ -131,12 +134,15 @@ function grouped(references: Reference[], text: string): Reference[][] {
   return groups;
 }
 
+/** The marks of a block quote would be read as "greater than". */
+const unquoted = (lines: string) => lines.replace(/^[ \t]*>+/gm, '');
+
 function quotationsOf({ start, text, kind }: Passage): Quotation[] {
   const marked = quotationsIn(text).map((each) => ({ ...each, start: start + each.start, end: start + each.end }));
   if (kind !== 'quote' || marked.length > 0) return marked;
   // A block quote runs up to its attribution.
   const [words = ''] = text.split(/^\s*>\s*(?:—|–|--|source:)|\s[—–] (?=\[|https?:)|\[[^\]]*\]\(|\[\^?\d|https?:/im, 1);
-  return [{ words, start, end: start + words.length }];
+  return [{ words: unquoted(words), start, end: start + words.length }];
 }
 
 /** The reference that follows a quotation in its sentence, else the one before it there, else the nearest. */

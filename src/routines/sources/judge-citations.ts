@@ -3,9 +3,18 @@ import { count } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { bullets, paragraphs } from '../../text/markdown.ts';
 import { type Page, pagesAt, type Trail } from '../../tools/web/trail.ts';
-import { flawInClaim, saysSomething, type Terms, termsOf } from './claims.ts';
+import {
+  differInLanguage,
+  flawInFigures,
+  flawInWords,
+  saysSomething,
+  type Terms,
+  termsOf,
+  termsOfPage,
+} from './claims.ts';
 import type { Citation, Claim } from './find-citations.ts';
 import { comparable, standsIn } from './quotations.ts';
+import { wordsOf } from './words.ts';
 
 export type Verdict = {
   /** The text, with each failed citation marked and an account at its end. */
@@ -24,19 +33,27 @@ export function judgeCitations(
   unreadable = new Map<string, string>(),
 ): Verdict {
   const textOf = remembering((page: Page) => comparable(`${page.title}\n${page.text}`));
-  const termsOn = remembering((page: Page) => termsOf(`${page.title}\n${page.text}`));
+  const termsOn = remembering((page: Page) => termsOfPage(`${page.title}\n${page.text}`));
   const termsIn = remembering((claim: Claim): Terms => termsOf(claim.text));
   const pagesOf = ({ url }: Citation) => (url ? pagesAt(trail, url) : []);
   // A page's title in quotation marks bears nothing out.
   const quotesPage = (citation: Citation) =>
-    citation.quotes.some(
-      (quote) => !pagesOf(citation).some(({ title }) => comparable(title).includes(comparable(quote))),
-    );
+    citation.quotes.some((quote) => !pagesOf(citation).some(({ title }) => spaced(title).includes(spaced(quote))));
   const isQuoted = (citation: Citation) =>
     quotesPage(citation) || Boolean(citation.entry && quotesPage(citation.entry));
-  const flawIn = remembering((claim: Claim) =>
-    flawInClaim(termsIn(claim), [...new Set(claim.cites.flatMap(pagesOf))].map(termsOn)),
+  const quotedFor = remembering(({ cites }: Claim) =>
+    termsOf(cites.flatMap(({ quotes, entry }) => [...quotes, ...(entry?.quotes ?? [])]).join(' ')),
   );
+  const prose = termsOf(text.replace(/https?:\S+|[“"«„「][^”"»“」]*[”"»“」]/g, ' '));
+  const isForeign = remembering((page: Page) => differInLanguage(prose, termsOn(page)));
+  // The words of a translation are on no page, so only its quotation and its figures can be checked.
+  const isTranslated = (claim: Claim) =>
+    saysSomething(quotedFor(claim)) && claim.cites.flatMap(pagesOf).some(isForeign);
+  const flawIn = remembering((claim: Claim) => {
+    const pages = [...new Set(claim.cites.flatMap(pagesOf))].map(termsOn);
+    const flaw = isTranslated(claim) ? undefined : flawInWords(termsIn(claim), pages);
+    return flaw ?? flawInFigures(termsIn(claim), quotedFor(claim), pages);
+  });
 
   function faultOf(citation: Citation): string | undefined {
     const { url, entry, quotes, beside, label, claim } = citation;
@@ -44,9 +61,8 @@ export function judgeCitations(
     if (pagesOf(citation).length === 0) return unreadable.get(url) ?? 'this run did not fetch that page';
     const pages = beside.flatMap(pagesOf);
     const missing = quotes.find((quote) => !pages.some((page) => standsIn(textOf(page), quote)));
-    if (missing === undefined)
-      return (entry && faultOf(entry)) ?? (claim && !isQuoted(citation) ? flawIn(claim) : undefined);
-    return `these words are not on the page: “${headline(missing.replace(/[\s>]+/g, ' '), 120)}”`;
+    if (missing === undefined) return (entry && faultOf(entry)) ?? (claim && flawIn(claim));
+    return `these words are not on the page: “${headline(missing.replace(/\s*\n[\s>]*|\s+/g, ' '), 120)}”`;
   }
 
   const nameOf = ({ label, url }: Citation) => [label && `[${label}]`, url].filter(Boolean).join(' ');
@@ -67,6 +83,7 @@ export function judgeCitations(
   const quoted = citations.filter(isQuoted);
   const worded = citations.filter(({ claim }) => claim && saysSomething(termsIn(claim)));
   const [loose, bare] = [keysOf([...quoted, ...worded]) - keysOf(quoted), sources - keysOf([...quoted, ...worded])];
+  const translated = new Set(citations.filter(({ claim }) => claim && isTranslated(claim)).map(keyOf)).size;
   const summary =
     sources === 0
       ? 'No source is cited, so nothing could be checked'
@@ -77,6 +94,7 @@ export function judgeCitations(
     [
       `**${summary}.**`,
       loose > 0 && `For ${loose} with no quotation, the claim's words and figures were found on the page.`,
+      translated > 0 && `For ${translated} in another language, only the quotation and the figures could be checked.`,
       bare > 0 && `For ${bare} with no quotation and no claim beside it, only the fetch could be checked.`,
     ]
       .filter(Boolean)
@@ -88,6 +106,7 @@ export function judgeCitations(
   return { text: paragraphs(marked.trimEnd(), ...account), sources, unsupported, summary };
 }
 
+const spaced = (text: string) => ` ${wordsOf(text).join(' ')} `;
 const isEntry = (citation: Citation) => !('entry' in citation);
 
 function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {

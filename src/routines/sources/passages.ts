@@ -5,7 +5,7 @@ export type Passage = {
   start: number;
   text: string;
   /** `source` is an entry in a list of sources. */
-  kind: 'prose' | 'quote' | 'source';
+  kind: 'prose' | 'cell' | 'quote' | 'source';
   label?: string;
 };
 
@@ -65,4 +65,4 @@ export function passagesOf(text: string): Passage[] {
 }
 
 const cellsOf = (line: string, start: number): Passage[] =>
-  [...line.matchAll(/(?:\\\||[^|])+/g)].map((cell) => ({ start: start + cell.index, text: cell[0], kind: 'prose' }));
+  [...line.matchAll(/(?:\\\||[^|])+/g)].map((cell) => ({ start: start + cell.index, text: cell[0], kind: 'cell' }));
