@@ -56,7 +56,7 @@ test('a pattern that is no regular expression is an error, not an empty result',
 });
 
 test('a path that starts with ~ is in the home folder for every tool, and a write there is asked about', async () => {
-  const bench = await toolBench({ mode: 'edits', answer: () => ({ type: 'approve' }) });
+  const bench = await toolBench({ mode: 'auto', answer: () => ({ type: 'approve' }) });
   await bench.call('write', { path: '~/note.py', content: 'def needle(): pass\n' });
   expect(bench.asked).toHaveLength(1);
   expect(existsSync(join(bench.env.HOME, 'note.py'))).toBe(true);

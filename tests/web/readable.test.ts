@@ -49,8 +49,8 @@ test.each([
   expect(read(type, Buffer.from(bytes, 'latin1'))).toContain('Цена');
 });
 
-test('HTML that declares no encoding is windows-1252, as in a browser', () => {
-  expect(read('text/html', Buffer.from('<p>\x93caf\xe9\x94 \x805', 'latin1'))).toBe('“café” €5');
+test('HTML that declares no encoding is UTF-8', () => {
+  expect(read('text/html', Buffer.from('<p>“café” €5'))).toBe('“café” €5');
 });
 
 test.each([

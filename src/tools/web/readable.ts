@@ -43,7 +43,7 @@ function decode(bytes: Buffer, type: string, contentType: string): string {
     transportLayerEncodingLabel: /charset=["']?([\w:.-]+)/i.exec(contentType)?.[1],
     // A browser heeds a <meta> however late it comes. XML has only its prolog, and other text its byte-order mark.
     maxBytes: /html|^$/.test(type) ? bytes.length : type.endsWith('xml') ? 100 : 3,
-    defaultEncoding: type === 'text/html' ? 'windows-1252' : 'utf-8',
+    defaultEncoding: 'utf-8',
   });
 }
 
