@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { streamShortcut, writeShortcut } from '../../store/file-cache.ts';
 import { dataPath, type Home } from '../../store/home.ts';
@@ -8,7 +9,7 @@ import { digestBytes } from '../../text/digest.ts';
 import type { Facts } from './facts.ts';
 import { forEachPaced } from './pace.ts';
 
-/** Part of the folder's name, so that versions of Weft never read each other's entries. */
+/** Part of the folder's name. Raise it for a new layout or a new release of a grammar. */
 const version = 2;
 const dayMs = 24 * 3600_000;
 /** A folder's pack is cheap to make again, and most folders with one were worktrees that are gone. */
@@ -22,10 +23,20 @@ export type Pack = Map<string, Buffer | string>;
 
 export const cacheFolder = (home: Home): string => dataPath(home, 'index', `v${version}`);
 
-/** Where the facts of one content are kept, whichever folder it was found in. */
-export const factsFile = (cache: string, key: string): string => join(cache, 'facts', `${key}.json`);
+export const parserScript = (): string => createRequire(import.meta.url).resolve('#parser-process');
 
-const packFile = (cache: string, root: string) => join(cache, 'packs', digestBytes(root));
+let parserDigest: string | undefined;
+
+/** Names an entry after the code that extracts facts too, so that no other build's entries are ever read. */
+function entryName(key: string): string {
+  parserDigest ??= digestBytes(readFileSync(parserScript()));
+  return `${parserDigest}-${key}`;
+}
+
+/** Where the facts of one content are kept, whichever folder it was found in. */
+export const factsFile = (cache: string, key: string): string => join(cache, 'facts', `${entryName(key)}.json`);
+
+const packFile = (cache: string, root: string) => join(cache, 'packs', entryName(digestBytes(root)));
 
 /** A folder's facts in one file, as JSON by a stamp of each file's path, size and times. It saves opening thousands. */
 export async function readPack(cache: string, root: string): Promise<Pack> {

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { UserError } from '../../text/user-error.ts';
+import { parserScript } from './fact-cache.ts';
 import type { SourceGrammar } from './facts.ts';
 
 export type Request = { file: string; grammar: SourceGrammar; cache: string };
@@ -27,7 +27,7 @@ export async function parseFiles(requests: Request[], signal?: AbortSignal): Pro
   const size = Math.min(Math.ceil(queue.length / filesPerProcess), availableParallelism(), maxProcesses);
   // For a few files, optimising a grammar takes longer than it saves.
   const execArgv = queue.length < filesPerProcess ? ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up'] : [];
-  const script = createRequire(import.meta.url).resolve('#parser-process');
+  const script = parserScript();
 
   let deaths = 0;
   const serve = () =>
