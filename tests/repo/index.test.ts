@@ -1,9 +1,11 @@
-import { cpSync, existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readPack, writePack } from '../../src/repo/index/fact-cache.ts';
+import { extract } from '../../src/repo/index/extract.ts';
+import { parserScript, readPack, writePack } from '../../src/repo/index/fact-cache.ts';
 import { referencesOf, repoMap } from '../../src/repo/index/repo-index.ts';
 import { estimateTokens } from '../../src/text/amounts.ts';
+import { digestBytes } from '../../src/text/digest.ts';
 import { setUpIndex } from '../support/indexed.ts';
 import { toolBench } from '../support/tool-bench.ts';
 
@@ -218,4 +220,49 @@ test('outline shows a file or a folder, and nothing of what the gate withholds',
     expect(await outline({ path })).not.toContain('hush');
   expect(await outline({ path: 'notes.txt' })).toMatch(/^notes.txt has no outline: it is not in TypeScript/);
   expect(await outline({ path: 'nope' })).toBe('nope does not exist.');
+});
+
+test.for([
+  ['module.exports={foo(){}}', '+foo | foo()'],
+  [
+    "module.exports = { a: async (x) => x, 'b-c': function () {}, key: 'hunter2', d, e: f, [g]() {}, ...h };",
+    "+a | a: async (x); +b-c | 'b-c': function (); +key | key",
+  ],
+  ['exports = module.exports = Object.freeze({ get a() {} });', '+a | get a()'],
+  ['Object.assign(exports, { a() {} });', '+a | a()'],
+  ['export = { a() {} };', '+a | a()'],
+  ['module.exports = (a) => a;', '+exports | module.exports = (a)'],
+  ['module.exports = class { a() {} };', '+exports | module.exports = class; +exports.a | a()'],
+  ['exports.a = function (x) {};', '+a | exports.a = function (x)'],
+  ['A.prototype.b = function () {};', '+A.b | A.prototype.b = function ()'],
+  ['A.prototype = { b() {}, n: 1 };\nObject.assign(A.prototype, { c() {} });', '+A.b | b(); +A.c | c()'],
+  ['export default function (a) {}', '+default | export default function (a)'],
+  [
+    'export default define({ n: f(), data: { n: f() }, methods: { a() {} } }) satisfies T;',
+    '+default | export default; +default.methods | methods; +methods.a | a()',
+  ],
+  ["const api = { a() {}, key: 'hunter2' };\nexport default api;", '+api | const api; +api.a | a()'],
+])('finds what a script defines in an object or without a name: %s', async ([source, expected]) => {
+  const { definitions } = await extract(source, 'typescript');
+  const rows = definitions.map(
+    ({ exported, parent, name, signature }) =>
+      `${exported ? '+' : '-'}${parent ? `${parent}.` : ''}${name} | ${signature}`,
+  );
+  expect(rows.join('; ')).toBe(expected);
+});
+
+test('what another build of the parser extracted is not read', async () => {
+  const project = await setUpIndex({ 'a.lua': 'function one() end\n' });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+  await project.index();
+  const build = digestBytes(readFileSync(parserScript()));
+  for (const part of ['facts', 'packs']) {
+    const folder = join(project.home, 'index/v2', part);
+    const [name] = readdirSync(folder);
+    const stale = readFileSync(join(folder, name), 'utf8').replaceAll('one', 'stale');
+    rmSync(join(folder, name));
+    writeFileSync(join(folder, name.replace(build, 'other')), stale);
+  }
+  expect((await project.index()).files.get('a.lua').definitions[0].name).toBe('one');
 });

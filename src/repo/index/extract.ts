@@ -17,12 +17,29 @@ const saysGenerated =
   /@generated|\bDO NOT EDIT\b|\b(auto-?generated|automatically generated|code generated|(file|scanner) (is |was )?generated (by|from)|made by GNU Bison)\b/i;
 
 /** Stretches of the text, in order, by their first and last offsets. */
-type Spans = [number, number][];
-type Placed = { definition: Definition; nameAt: number; start: number; end: number };
+export type Spans = [number, number][];
+/** `node` is the statement or member that holds it, and `start` takes in the attributes before that. */
+export type Placed = { definition: Definition; node: Node; name: Node; start: number };
 
-/** Parses one file. Changing what this gives calls for a new version in fact-cache.ts. */
-export async function extract(written: string, grammar: SourceGrammar): Promise<Facts> {
-  const text = written.replace(/\r\n?/g, '\n');
+/** A file's tree, with what was found in it. In `code`, comments and the insides of strings are blank. */
+export type Syntax = {
+  root: Node;
+  text: string;
+  code: string;
+  language: Language;
+  placed: Placed[];
+  imports: Import[];
+  prose: Spans;
+  comments: Spans;
+};
+
+export function decodeSource(bytes: Buffer): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** Parses one file. Its nodes last only until `use` returns. */
+export async function withSyntax<T>(text: string, grammar: SourceGrammar, use: (syntax: Syntax) => T): Promise<T> {
   const language: Language = languages[grammar];
   // A header's name does not say which of the two it is in.
   const parser = await parserFor(grammar === 'c' && looksLikeCpp.test(text) ? 'cpp' : grammar);
@@ -30,21 +47,26 @@ export async function extract(written: string, grammar: SourceGrammar): Promise<
   if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
   try {
     const root = tree.rootNode;
-    const { imports, code, uncommented } = scan(root, text, language);
-    const placed = definitionsIn(root, uncommented, language, new Set(language.exports?.(code)));
-    return {
-      lines: text.split('\n').length - Number(text === '' || text.endsWith('\n')),
-      definitions: placed.map(({ definition }) => definition),
-      imports,
-      references: referencesIn(code, placed).join(' '),
-      ...(language.main?.test(code) && { main: true }),
-      ...(saysGenerated.test(text.slice(0, 600)) && { generated: true }),
-      ...(root.hasError && { flawed: true }),
-    };
+    const { imports, prose, comments } = scan(root, text, language);
+    const code = blank(text, prose);
+    const placed = definitionsIn(root, blank(text, comments), language, new Set(language.exports?.(code)));
+    return use({ root, text, code, language, placed, imports, prose, comments });
   } finally {
     tree.delete();
   }
 }
+
+export const extract = (text: string, grammar: SourceGrammar): Promise<Facts> =>
+  withSyntax(text, grammar, ({ root, code, language, placed, imports }) => ({
+    lines: text.split('\n').length - Number(text === '' || text.endsWith('\n')),
+    definitions: placed.map(({ definition }) => definition),
+    imports,
+    references: referencesIn(code, placed).join(' '),
+    defaultExport: language.defaultExport?.(code),
+    ...(language.main?.test(code) && { main: true }),
+    ...(saysGenerated.test(text.slice(0, 600)) && { generated: true }),
+    ...(root.hasError && { flawed: true }),
+  }));
 
 /** Each call into the parser is dear, so the whole tree is walked once, by the parser itself. */
 function scan(root: Node, text: string, language: Language) {
@@ -60,11 +82,11 @@ function scan(root: Node, text: string, language: Language) {
     prose.push([start, end]);
     if (type.endsWith('comment')) comments.push([start, end]);
     else {
-      const required = language.required?.(text.slice(start, end), text.slice(Math.max(0, start - 300), start));
+      const required = language.required?.(node, text.slice(Math.max(0, start - 300), start));
       if (required) imports.push({ ...required, line });
     }
   }
-  return { imports, code: blank(text, prose), uncommented: blank(text, comments) };
+  return { imports, prose, comments };
 }
 
 function blank(text: string, spans: Spans): string {
@@ -80,11 +102,11 @@ function blank(text: string, spans: Spans): string {
 function definitionsIn(root: Node, text: string, language: Language, exported: Set<string>): Placed[] {
   const placed: Placed[] = [];
   const visit = (container: Node, within?: Definition) => {
-    for (const node of container.namedChildren) {
-      if (node.isError || language.transparent.includes(node.type)) visit(node, within);
+    for (const child of container.namedChildren) {
+      if (child.isError || language.transparent.includes(child.type)) visit(child, within);
       else
-        for (const found of language.define(node, within)) {
-          const { name, kind, head = node, first = node, parent = within?.name } = found;
+        for (const found of language.define(child, within)) {
+          const { name, kind, part: node = child, head = node, first = node, parent = within?.name } = found;
           if (!name?.text) continue;
           const { row, column } = node.endPosition;
           const definition: Definition = {
@@ -98,9 +120,7 @@ function definitionsIn(root: Node, text: string, language: Language, exported: S
             ...(found.implicit && { implicit: true }),
             ...((found.test || within?.test) && { test: true }),
           };
-          // One that was misread may have swallowed its callers.
-          const end = node.hasError ? node.startIndex : node.endIndex;
-          placed.push({ definition, nameAt: name.startIndex, start: node.startIndex, end });
+          placed.push({ definition, node, name, start: first.startIndex });
           if (found.members) visit(found.members, definition);
         }
     }
@@ -121,17 +141,20 @@ function signatureOf(source: string): string {
 
 /** A definition's own name is no reference to it, and nor is a call to itself. `other.name` inside it is one. */
 function referencesIn(code: string, placed: Placed[]): string[] {
-  const sites = new Set(placed.map(({ nameAt }) => nameAt));
-  const last = new Map<string, Placed>();
-  const pending = placed.toSorted((one, other) => other.start - one.start);
+  const sites = new Set(placed.map(({ name }) => name.startIndex));
+  const bodies = new Map<string, [number, number]>();
+  // Namesakes may be calling each other, and one that was misread may have swallowed its callers.
+  for (const { definition, node } of placed)
+    if (definition.kind !== 'declaration')
+      bodies.set(
+        definition.name,
+        bodies.has(definition.name) || node.hasError ? [0, 0] : [node.startIndex, node.endIndex],
+      );
   const names = new Set<string>();
   for (const { 0: name, index } of code.matchAll(/[#\p{L}_$][\p{L}\p{N}_$]*/gu)) {
-    for (let next = pending.at(-1); next && next.start <= index; next = pending.at(-1)) {
-      last.set(next.definition.name, next);
-      pending.pop();
-    }
     if (names.has(name) || sites.has(index)) continue;
-    if (index >= (last.get(name)?.end ?? 0) || '.:>'.includes(code[index - 1] ?? ' ')) names.add(name);
+    const [start, end] = bodies.get(name) ?? [0, 0];
+    if (index < start || index >= end || '.:>'.includes(code[index - 1] ?? ' ')) names.add(name);
   }
   return [...names].sort();
 }

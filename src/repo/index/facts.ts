@@ -17,18 +17,22 @@ export type Definition = {
   exported: boolean;
   /** The class, type or table that it belongs to. */
   parent?: string;
-  /** It can be used without being named: it is decorated, annotated, a constructor, or implements a trait. */
+  /** It can be used without being named: it is decorated, annotated, a constructor, an object's member, or of a trait. */
   implicit?: true;
   /** It is test code in a file that may hold other code, as in Rust. */
   test?: true;
 };
 
 export type Import = {
-  /** As it is written: `./parse.js`, `os.path`, `crate::parse`. */
+  /** As it is written: `./parse.js`, `os.path`, `crate::parse`. A `*` ends one that is finished at run time. */
   source: string;
   /** As the imported module calls them. `*` stands for all, or for the module as one object. */
   names: string[];
   line: number;
+  /** The importer's own name for it, where all that it takes goes by one name. */
+  alias?: string;
+  /** It takes only types, and so does not load the file. */
+  typeOnly?: true;
   /** The names are passed on to whoever imports this file. */
   reexport?: true;
   /** The project's file that it leads to. For a Go package, one of its files. */
@@ -44,6 +48,8 @@ export type Facts = {
   references: string;
   /** It starts a program: it has a `main`, or the like. */
   main?: true;
+  /** The name of its default export, or `default` where that has none. */
+  defaultExport?: string;
   /** Its heading says that a program wrote it. */
   generated?: true;
   /** The grammar could not read all of it, so definitions may be missing. */

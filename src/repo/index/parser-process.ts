@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { writeShortcut } from '../../store/file-cache.ts';
 import { digestBytes } from '../../text/digest.ts';
-import { extract } from './extract.ts';
+import { decodeSource, extract } from './extract.ts';
 import { decode, factsFile, type Parsed, recall } from './fact-cache.ts';
 import type { SourceGrammar } from './facts.ts';
 import type { Request } from './parse-files.ts';
@@ -22,10 +22,9 @@ async function answer({ file, grammar, cache }: Request): Promise<string> {
 }
 
 async function parse(bytes: Buffer, grammar: SourceGrammar): Promise<Parsed> {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decodeSource(bytes);
   if (text.slice(0, 2000).includes('\0')) return { skipped: 'not text' };
-  if (text.length > 5000 && text.length / text.split(/[\r\n]/).length > maxAverageLine) return { skipped: 'minified' };
+  if (text.length > 5000 && text.length / text.split('\n').length > maxAverageLine) return { skipped: 'minified' };
   return extract(text, grammar);
 }
 

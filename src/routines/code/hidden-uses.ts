@@ -6,6 +6,7 @@ import { ripgrep } from '../../repo/ripgrep.ts';
 import { sourceText } from '../../repo/source-text.ts';
 import { groupBy } from '../../text/group-by.ts';
 import { code, place } from '../../text/markdown.ts';
+import { lookupsOf } from './lookups.ts';
 import { isScript } from './public-surface.ts';
 
 /** A definition that no code names. `sees` tells which files could. */
@@ -15,7 +16,7 @@ type Hit = { path: string; line: number; text: string };
 
 /** The start of a name that is finished at run time: `"on_" + event`, `f"do_{verb}"`. */
 const builtName = String.raw`['"\x60]\w{2,}(['"\x60]\s*(\+|\.\.)|\$?\{|%s)`;
-const isComment = /^\s*(\/\/(?!go:|export )|\/\*|\*\s|#\s|--)/;
+const isComment = /^\s*(\/\/(?!go:|export )|\/\*(?!.*\*\/\s*\S)|\*\s|#\s|--)/;
 
 /** For each suspect that may be in use after all, the reason. The index reads only code, so this reads all the text. */
 export async function hiddenUses(
@@ -71,17 +72,8 @@ export async function hiddenUses(
         : [];
       if (hit) return `a name that starts with ${code(name.slice(0, length))} is built at ${place(hit.path, hit.line)}`;
     }
-    const lookups = [{ path: file.path, pattern: lookupWithin(file, definition) }];
-    for (const { from, as } of importers.get(file.path) ?? [])
-      lookups.push({
-        path: from.path,
-        pattern: lookupFrom(file, definition, as.names, linesOf(from.path)[as.line - 1] ?? ''),
-      });
-    for (const { path, pattern } of lookups) {
-      // A lookup by a name with a known start was dealt with above.
-      const at = linesOf(path).findIndex(
-        (text) => pattern?.test(text) && !isComment.test(text) && !/['"`]\w{3,}(['"`]\s*\+|\$?\{|%s)/.test(text),
-      );
+    for (const { path, isAt } of lookupsOf(file, definition, importers)) {
+      const at = linesOf(path).findIndex((text, row) => isAt(text, row + 1) && !isComment.test(text));
       if (at >= 0) return `it may be looked up at ${place(path, at + 1)}`;
     }
     return undefined;
@@ -90,45 +82,6 @@ export async function hiddenUses(
   return new Map(
     suspects.flatMap((suspect) => [reasonFor(suspect) ?? []].flat().map((reason) => [suspect, reason] as const)),
   );
-}
-
-/** How a file can reach its own definitions without naming them. */
-function lookupWithin(file: IndexedFile, { kind }: Definition): RegExp | undefined {
-  if (isScript(file)) return kind === 'method' ? /\bthis( as \w+\))?\[/ : /\beval\(|\b(window|globalThis|exports)\[/;
-  if (file.language === 'Python')
-    return kind === 'method'
-      ? /\bgetattr\(\s*(self|cls)\b[^,]*,(?!\s*['"]\w+['"]\s*[,)])/
-      : /\b(globals|vars)\(\)|\beval\(|sys\.modules\[__name__/;
-  const patterns = {
-    Java: /\bgetDeclared(Method|Field)/,
-    Rust: /\bpaste!|concat_idents!/,
-    C: /\w\s*##\s*\w/,
-    'C++': /\w\s*##\s*\w/,
-  };
-  return patterns[file.language as keyof typeof patterns];
-}
-
-/** A module that is imported as one object gives away all that it has, unless only its fields are ever taken. */
-function lookupFrom(
-  file: IndexedFile,
-  { exported, parent, signature }: Definition,
-  names: string[],
-  statement: string,
-): RegExp | undefined {
-  if (file.language === 'Python' && !parent) {
-    const module = /\bas (\w+)\s*$/.exec(statement)?.[1] ?? /(\w+)(\/__init__)?\.py$/.exec(file.path)?.[1];
-    return new RegExp(String.raw`\b(getattr|getmembers|vars|dir)\(\s*[\w.]*\b${module}\b|\b${module}\.__dict__`);
-  }
-  if (
-    !isScript(file) ||
-    !exported ||
-    !(names.includes('*') || (names.includes('default') && !/^export /.test(signature)))
-  )
-    return undefined;
-  const alias = /\b(?:as|const|let|var|import)\s+(\w+)(?=\s*=|\s+from)/.exec(statement)?.[1];
-  return alias
-    ? new RegExp(String.raw`^(?!.*\b(import|require)\b).*(?<![\w/-])${alias}\b(?!\.\w)`)
-    : /\b(import|require)\(|^export \*/;
 }
 
 /** Matches in the files that may be read, in a fixed order. */

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Definition, Kind } from '../facts.ts';
-import { childrenOf, type Found, field, type Language, unquoted, type Written, wordsIn } from './language.ts';
+import { imported, required } from './javascript-imports.ts';
+import { childrenOf, type Found, field, type Language, wordsIn } from './language.ts';
 
 const kinds: Record<string, Kind> = {
   function_declaration: 'function',
@@ -15,10 +16,13 @@ const kinds: Record<string, Kind> = {
 };
 const functions = ['arrow_function', 'function_expression', 'generator_function'];
 const isFunction = (node: Node | null) => functions.includes(node?.type ?? '');
+const isExports = (text: string) => /^(module\.)?exports$/.test(text);
 const isDecorated = (node: Node) => !!field(node, 'decorator') || node.previousNamedSibling?.type === 'decorator';
 
 function define(node: Node, within?: Definition): Found[] {
   const { type } = node;
+  if (within?.kind === 'value')
+    return type === 'pair' || type === 'method_definition' ? methods(member(node, within.exported)) : [];
   const kind = kinds[type];
   if (kind) {
     const body = field(node, 'body');
@@ -32,7 +36,7 @@ function define(node: Node, within?: Definition): Found[] {
     case 'ambient_declaration': {
       const inner = type === 'export_statement' ? field(node, 'declaration') : node.firstNamedChild;
       const implicit = type === 'ambient_declaration' || isDecorated(node);
-      return (inner ? define(inner, within) : []).map((found) => ({
+      return (inner ? define(inner, within) : exportedValue(node)).map((found) => ({
         ...found,
         exported: true,
         implicit: found.implicit || implicit,
@@ -48,6 +52,8 @@ function define(node: Node, within?: Definition): Found[] {
     case 'expression_statement': {
       const inner = node.firstNamedChild;
       if (inner?.type === 'internal_module') return define(inner);
+      if (inner?.type === 'call_expression' && field(inner, 'function')?.text === 'Object.assign')
+        return membersOf(field(inner, 'arguments')?.firstNamedChild?.text ?? '', objectIn(inner));
       return inner?.type === 'assignment_expression' ? assigned(inner) : [];
     }
     case 'method_definition':
@@ -68,38 +74,77 @@ function define(node: Node, within?: Definition): Found[] {
   }
 }
 
+/** What stands inside `(…)`, `… as T`, `… satisfies T` and `a = …`. */
+function unwrapped(node: Node | null): Node | null {
+  if (node?.type === 'assignment_expression') return unwrapped(field(node, 'right'));
+  return /^(parenthesized|as|satisfies)_expression$/.test(node?.type ?? '')
+    ? unwrapped(node?.firstNamedChild ?? null)
+    : node;
+}
+
+/** An object as it is written out, also in a call such as `Object.freeze({…})`. */
+function objectIn(written: Node | null): Node | undefined {
+  const value = unwrapped(written);
+  return value?.type === 'object' ? value : childrenOf(field(value, 'arguments'), 'object').at(-1);
+}
+
 function held(value: Node | null): Pick<Found, 'kind' | 'body' | 'members'> {
   const body = field(value, 'body');
   if (value?.type === 'class') return { kind: 'class', body, members: body };
-  return isFunction(value) ? { kind: 'function', body } : { kind: 'value', body: value };
+  if (isFunction(value)) return { kind: 'function', body };
+  const object = objectIn(value);
+  // A table of data has no brackets or arrows, and is not worth a walk.
+  return { kind: 'value', body: value, members: object && /\(|=>/.test(object.text) ? object : null };
 }
 
-/** `exports.parse = …`, `module.exports = function parse…` and `Parser.prototype.next = function…`. */
+/** Whoever is handed an object can reach its members without naming them. */
+function member(node: Node, exported: boolean): Found[] {
+  const [key, value] = [field(node, 'key') ?? field(node, 'name'), field(node, 'value')];
+  if (!key || key.type === 'computed_property_name' || value?.type === 'identifier') return [];
+  const name = key.type === 'string' ? key.firstNamedChild : key;
+  const shape = value ? held(value) : { kind: 'function' as const, body: field(node, 'body') };
+  return [{ name, exported, implicit: true, part: node, ...shape }];
+}
+
+/** Leaves out plain data. */
+const methods = (members: Found[], parent?: string): Found[] =>
+  members
+    .filter(
+      ({ kind, members }) => kind !== 'value' || members?.descendantsOfType([...functions, 'method_definition'])[0],
+    )
+    .map((found) => ({ ...found, kind: found.kind === 'function' ? 'method' : found.kind, parent }));
+
+/** The members of an object that becomes a module's exports or a prototype. */
+function membersOf(owner: string, object: Node | undefined): Found[] {
+  const members = childrenOf(object, 'pair', 'method_definition').flatMap((each) => member(each, true));
+  return isExports(owner) ? members : methods(members, owner.replace(/\.prototype$/, ''));
+}
+
+/** `exports.parse = …`, `module.exports = …`, `Parser.prototype.next = function…` and `Parser.prototype = {…}`. */
 function assigned(node: Node): Found[] {
-  const [left, value] = [field(node, 'left'), field(node, 'right')];
-  if (left?.type !== 'member_expression') return [];
-  if (left.text === 'module.exports')
-    return value?.type === 'class' || isFunction(value)
-      ? [{ name: field(value, 'name'), exported: true, ...held(value) }]
-      : [];
-  const [owner = '', name] = [field(left, 'object')?.text, field(left, 'property')];
-  if (/^(module\.)?exports$/.test(owner))
+  const [left, right] = [field(node, 'left'), field(node, 'right')];
+  const [target = '', value, name] = [left?.text, unwrapped(right), field(left, 'property')];
+  if (isExports(target) && (value?.type === 'class' || isFunction(value)))
+    return [
+      { name: field(value, 'name') ?? name ?? left, exported: true, implicit: !field(value, 'name'), ...held(value) },
+    ];
+  if (left?.type !== 'member_expression' && !isExports(target)) return [];
+  const owner = field(left, 'object')?.text ?? '';
+  if (isExports(owner))
     return value?.type === 'identifier' || value?.text.endsWith('void 0')
       ? []
-      : [{ name, exported: true, ...held(value) }];
-  if (!isFunction(value)) return [];
+      : // In `exports.a = exports.b = …`, the value is in use under its other name.
+        [{ name, exported: true, implicit: right?.type === 'assignment_expression', ...held(value) }];
+  if (!isFunction(value)) return membersOf(target, objectIn(value));
   return [{ name, exported: true, ...held(value), kind: 'method', parent: owner.replace(/\.prototype$/, '') }];
 }
 
-function imported(node: Node): Written[] {
-  const source = field(node, 'source');
-  if (!source) return [];
-  const names = node
-    .descendantsOfType(['import_specifier', 'export_specifier', 'namespace_import'])
-    .map((each) => field(each, 'name')?.text ?? '*');
-  if (childrenOf(childrenOf(node, 'import_clause')[0], 'identifier').length > 0) names.unshift('default');
-  if (node.type === 'import_statement') return [{ source: unquoted(source), names }];
-  return [{ source: unquoted(source), names: names.length > 0 ? names : ['*'], reexport: true }];
+/** `export default …` and `export = …`, of what is no declaration. */
+function exportedValue(node: Node): Found[] {
+  const sign = node.child(1);
+  const value = unwrapped(field(node, 'value') ?? (sign?.type === '=' ? sign.nextNamedSibling : null));
+  if (sign?.type === '=') return membersOf('exports', objectIn(value));
+  return value && value.type !== 'identifier' ? [{ name: sign, exported: true, implicit: true, ...held(value) }] : [];
 }
 
 /** TypeScript too: its grammar adds to this one. */
@@ -108,18 +153,18 @@ export const javascript: Language = {
   transparent: [],
   define,
   imports: { import_statement: imported, export_statement: imported },
-  required(source, before) {
-    if (!/\b(require|import)\s*\(\s*['"`]$/.test(before)) return undefined;
-    const listed = /\{([^{}]*)\}\s*=\s*(await\s+)?\w+\s*\(\s*.$/.exec(before)?.[1];
-    const names = listed?.split(',').flatMap((each) => (each.includes('...') ? '*' : (wordsIn(each)[0] ?? []))) ?? [
-      '*',
-    ];
-    return { source, names, ...(/\bexports\b[^;\n]*$/.test(before) && { reexport: true }) };
-  },
+  required,
   exports: (code) =>
     [
       ...code.matchAll(/^export\s*(?:type\s*)?\{([^{}]*)\}(?!\s*from)/gm),
       ...code.matchAll(/^(?:export\s+default|export\s*=|(?:module\.)?exports(?:\.\w+)?\s*=)\s*([\w$]+|\{[^{}]*\})/gm),
     ].flatMap(([, names = '']) => wordsIn(names)),
+  defaultExport(code) {
+    const [found, name] =
+      /^export\s+default\b(?:\s+([\w$]+)\s*(?:;|$))?/m.exec(code) ??
+      /^export\s*\{[^{}]*\bdefault\s*[,}]/m.exec(code) ??
+      [];
+    return name ?? (found && 'default');
+  },
   main: /^#!|require\.main\s*===?\s*module|import\.meta\.main/,
 };

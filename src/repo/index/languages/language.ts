@@ -6,6 +6,8 @@ export type Found = {
   name: Node | null | undefined;
   kind: Kind;
   exported: boolean;
+  /** What it spans, if that is only a part of the statement. */
+  part?: Node;
   /** Where the signature stops. */
   body?: Node | null;
   /** Where the signature starts, if that is not at the start of the statement. */
@@ -29,10 +31,11 @@ export type Language = {
   define(node: Node, within?: Definition): Found[];
   /** By type of node, at any depth. */
   imports: Record<string, (node: Node) => Written[]>;
-  /** An import that is a call, from the text of a string and the code that leads up to it. */
-  required?(source: string, before: string): Written | undefined;
+  /** An import that is a call, from the inside of a string and the code that leads up to it. */
+  required?(source: Node, before: string): Written | undefined;
   /** Top-level names that are exported apart from their definitions. `code` has its prose blanked. */
   exports?(code: string): string[];
+  defaultExport?(code: string): string | undefined;
   main?: RegExp;
 };
 

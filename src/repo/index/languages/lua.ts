@@ -40,7 +40,8 @@ export const lua: Language = {
   transparent: ['do_statement', 'block'],
   define,
   imports: {},
-  required: (source, before) => (/\brequire\s*[(,]?\s*['"]$/.test(before) ? { source, names: ['*'] } : undefined),
+  required: (source, before) =>
+    /\brequire\s*[(,]?\s*['"]$/.test(before) ? { source: source.text, names: ['*'] } : undefined,
   exports: (code) => wordsIn(/^return\b(.*)/ms.exec(code)?.[1] ?? ''),
   main: /^#!/,
 };

@@ -38,17 +38,23 @@ function define(node: Node, within?: Definition): Found[] {
   }
 }
 
-const namesOf = (node: Node) => node.childrenForFieldName('name').map((each) => (field(each, 'name') ?? each).text);
+const namesOf = (node: Node) =>
+  node
+    .childrenForFieldName('name')
+    .map((each) => ({ name: (field(each, 'name') ?? each).text, alias: field(each, 'alias')?.text }));
 
 export const python: Language = {
   prose: ['comment', 'string_content'],
   transparent: ['if_statement', 'elif_clause', 'else_clause', 'try_statement', 'except_clause', 'block'],
   define,
   imports: {
-    import_statement: (node) => namesOf(node).map((source) => ({ source, names: ['*'] })),
+    import_statement: (node) => namesOf(node).map(({ name, alias }) => ({ source: name, names: ['*'], alias })),
     import_from_statement(node) {
-      const names = namesOf(node);
-      return [{ source: field(node, 'module_name')?.text ?? '', names: names.length > 0 ? names : ['*'] }];
+      const [source, all] = [field(node, 'module_name')?.text ?? '', namesOf(node)];
+      if (all.length === 0) return [{ source, names: ['*'], reexport: true }];
+      const names = all.flatMap(({ name, alias }) => (alias ? [] : name));
+      const renamed = all.flatMap(({ name, alias }) => (alias ? { source, names: [name], alias } : []));
+      return names.length > 0 ? [{ source, names }, ...renamed] : renamed;
     },
   },
   main: /^if\s+__name__\s*==/m,
