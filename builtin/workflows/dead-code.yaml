@@ -64,7 +64,7 @@ steps:
     role: refactorer
     tools: [read, edit]
     prompt: |
-      Delete dead definitions from one file, with their comments, their prototypes and any import that only they used. Leave every other definition as it is, even one that is now unused. If findings show that something you deleted is needed, put it back. If they concern another file, change nothing.
+      Delete dead definitions from one file, with their comments, their prototypes and any import that only they used. Leave all else as it is, even a definition that is now unused, a namesake, or an `#include` in quotes. If findings show that something you deleted is needed or was not listed, put it back as it was. If they concern another file, change nothing.
 
       In {{ item.path }}: {{ item.remove }}
 

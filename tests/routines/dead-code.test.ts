@@ -61,7 +61,7 @@ test('removes what was confirmed, and goes back for an export that went with it'
         return JSON.stringify({ verdicts });
       }
       if (results.length > 0) return 'Done.';
-      return prompt.includes('has lost untested')
+      return prompt.includes('-export function untested() {}')
         ? edit('function spare', 'export function untested() {}\nfunction spare')
         : edit('export function untested() {}\nfunction old() {}\n', '');
     },
@@ -86,4 +86,30 @@ test('keeps to a named folder, and shows nothing of a file that a rule closes', 
   const { output } = receipt.step('find');
   expect(output.match(/`(here|there|hush)`/g)).toEqual(['`here`']);
   expect(output).toContain('1 source file that your permissions keep closed');
+});
+
+const classes = 'export class A {\n  #close() {}\n}\nexport class B {\n  #close() {}\n}\n';
+const handler = "process.on('exit', () => {});\n";
+
+test.for([
+  ['done', '1 definition removed', 'A {\n  #close() {}\n', 'A {\n'],
+  [
+    'failed',
+    `first at its old line 1: ${handler.trim()}`,
+    `${handler}export class A {\n  #close() {}\n`,
+    'export class A {\n',
+  ],
+  ['failed', 'first at its old line 6: #close() {}', classes, 'export class A {\n}\nexport class B {\n}\n'],
+])('only what was confirmed may go, though the tests pass: %s, %s', async ([status, note, old, replacement]) => {
+  const { receipt } = await runBuiltIn('dead-code', {
+    files: { ...files, 'a.js': `${handler}${classes}export function api() {}\n` },
+    script({ tools, results }) {
+      if (!tools.includes('edit'))
+        return JSON.stringify({ verdicts: [1, 2].map((id) => ({ id, dead: id === 1, reason: 'Asked for.' })) });
+      return results.length > 0
+        ? 'Done.'
+        : { calls: [{ name: 'edit', args: { path: 'a.js', old, new: replacement } }] };
+    },
+  });
+  expect([receipt.status, receipt.step('audit').note]).toEqual([status, expect.stringContaining(note)]);
 });

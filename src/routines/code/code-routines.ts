@@ -6,11 +6,11 @@ const text = z._default(z.string(), '');
 const about = z.object({ about: text });
 const candidate = z.object({ id: z.int(), name: z.string(), path: z.string(), line: z.int(), endLine: z.int() });
 const verdict = z.object({ id: z.int(), dead: z.boolean(), reason: z.string() });
-/** `keep` names the file's other definitions, and `parsed` says that it had no syntax error. */
+/** `before` is the fingerprint of the file's copy, and `parsed` says that it had no syntax error. */
 const removal = z.object({
   path: z.string(),
   remove: z.array(candidate),
-  keep: z.array(z.string()),
+  before: z.optional(z.string()),
   parsed: z.boolean(),
 });
 /** By file: how many tests it had, and a digest of the code that shares it with them. */
@@ -56,7 +56,7 @@ export const codeRoutines = (services: () => { home: Home }): Routine[] => [
   }),
   defineRoutine({
     name: 'check_removal',
-    description: 'Checks that the planned definitions are gone, and no others',
+    description: 'Checks that the planned definitions are gone, and that nothing else in their files changed',
     schema: z.object({ removals: z.array(removal), appendix: text }),
     isCheck: true,
     run: async ({ removals, appendix }, context) =>
