@@ -100,7 +100,7 @@ test.each([
   ],
   [
     'Maven',
-    { 'pom.xml': '', mvnw: '', 'a/pom.xml': '', 'a/ATest.java': '' },
+    { 'pom.xml': '<module>a</module>', mvnw: '', 'a/pom.xml': '', 'a/ATest.java': '' },
     ['sh mvnw -B compile', 'sh mvnw -B test --fail-at-end'],
   ],
   [

@@ -1,10 +1,12 @@
-import { join, relative } from 'node:path';
+import { basename, join } from 'node:path';
 import { messageOf, UserError } from '../../text/user-error.ts';
-import type { Project } from './project.ts';
-import { checkKinds, type Found, type Toolchain } from './toolchain.ts';
+import { isListed, nodePatterns } from './members.ts';
+import { isPlaceholder, leavesOf, scriptsOf, withHooks } from './package-scripts.ts';
+import { looksForeign, type Project, pathTo } from './project.ts';
+import { type CheckKind, checkKinds, type Found, type Toolchain } from './toolchain.ts';
 
-type Manifest = Partial<Record<'scripts' | 'dependencies' | 'devDependencies', Record<string, unknown>>> &
-  Partial<Record<'name' | 'packageManager' | 'workspaces', unknown>>;
+type Manifest = Partial<Record<'dependencies' | 'devDependencies', Record<string, unknown>>> &
+  Partial<Record<'name' | 'packageManager', unknown>>;
 
 const lockfiles = {
   'pnpm-lock.yaml': 'pnpm',
@@ -20,13 +22,11 @@ const linters = /^(npx |\w+ run )?(lint|format|prettier|eslint|biome|stylelint|m
 export const node: Toolchain = (project, others) => {
   if (!project.has('package.json')) return undefined;
   const manifest = readManifest(project);
-  const scripts = new Map(
-    Object.entries(manifest.scripts ?? {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
-  );
+  const scripts = scriptsOf(project);
   const runner = [project, ...project.above].map(managerIn).find(Boolean) ?? 'npm';
   const found: Found = {};
   for (const kind of checkKinds) {
-    if (isPlaceholder(scripts.get(kind) ?? '')) continue;
+    if (checksNothing(project, kind)) continue;
     const script = withHooks(kind)
       .flatMap((name) => (scripts.has(name) ? `(${scripts.get(name)}\n)` : []))
       .join(' && ');
@@ -34,27 +34,63 @@ export const node: Toolchain = (project, others) => {
     const command = kind === 'test' && runner !== 'bun' ? `${runner} test` : `${runner} run ${kind}`;
     found[kind] = { command, script, calls: calledBy(script, scripts) };
   }
-  const isRoot = memberPatterns(project).length > 0;
+  const isRoot = nodePatterns(project.text).length > 0;
   if (runner === 'bun' && !found.test && !isRoot && usesBunTest(project)) found.test = { command: 'bun test' };
   if (others.length > 0 && !isRoot && onlyTooling(scripts.get('test') ?? '', project, others)) return undefined;
+  // A workspace's site or benchmarks are no part of its build.
+  if (!found.test && project.above.length > 0 && /^(docs?|bench(es|marks?)?)$/i.test(basename(project.cwd)))
+    return undefined;
 
   const uses = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
   const texts = [found.test?.script, ...Object.values(found.test?.calls ?? {})].join('\n');
   return {
     ...found,
     member: project.above.some((root) => isMember(project, root)) ? { name: manifest.name, uses } : undefined,
-    // A package with a lockfile of its own is installed apart, and tested apart unless the script goes there.
-    covers: (inner) =>
-      isMember(inner, project) || !managerIn(inner) || texts.includes(relative(project.folder, inner.folder)),
+    covers(inner) {
+      const path = pathTo(inner, project);
+      if (isMember(inner, project) || goesTo(path, texts)) return true;
+      // A package that is installed apart, or has tests of its own, is checked apart.
+      if (managerIn(inner)) return false;
+      return checksNothing(inner, 'test') || looksForeign(path) || (!isRoot && findsPackages.test(texts));
+    },
   };
 };
 
-function readManifest({ text, folder, above }: Project): Manifest {
+/** These find the packages below them without a list. */
+const findsPackages = /\bnx (run-many|affected)\b|\bpnpm .*(-r|--recursive)\b|\brush /;
+const prepares = /^(build|compile|clean|lint|format|type-?check|check-types|tsc)\b/;
+
+/** A script may only hand on to stubs, or to scripts that no package has. Building first does not make that a test. */
+function checksNothing(project: Project, kind: CheckKind): boolean {
+  const leaves = leavesOf(project, kind);
+  const lacksTests = kind === 'test' && leaves.some(({ task, command }) => !command && !prepares.test(task));
+  return leaves.every(
+    ({ task, command }) =>
+      !command || (lacksTests && (prepares.test(task) || prepares.test(command) || linters.test(command))),
+  );
+}
+
+/** Whether a script names a folder or its tests, other than to lint it or leave it out. */
+function goesTo(folder: string, script: string): boolean {
+  return script
+    .split(/[;&|\n]+/)
+    .filter((command) => !linters.test(command.replace(/^[\s(]+/, '')))
+    .flatMap((command) =>
+      command.replace(/--\S*(ignore|exclude)[^\s=]*[= ]\S+|\b(npm|pnpm|yarn|bun) run \S+/gi, '').split(/[\s='"()]+/),
+    )
+    .map((word) => word.replace(/^\.\/|\/$/g, ''))
+    .some(
+      (path) => path === folder || (path.startsWith(`${folder}/`) && /test|spec|\*/.test(path.slice(folder.length))),
+    );
+}
+
+function readManifest(project: Project): Manifest {
+  const { text, folder, above } = project;
   try {
     return JSON.parse(text('package.json') || '{}') ?? {};
   } catch (error) {
     // Further down, such a file is as likely a template, unless a workspace takes it in.
-    if (above.length > 0 && !above.some((root) => isMember({ folder }, root))) return {};
+    if (above.length > 0 && !above.some((root) => isMember(project, root))) return {};
     throw new UserError(`${join(folder, 'package.json')} cannot be read: ${messageOf(error)}`);
   }
 }
@@ -74,30 +110,7 @@ function onlyTooling(test: string, { find }: Project, others: Found[]): boolean 
   return !['src', 'app'].some((folder) => find(folder, 1, /\.(m?[jt]sx?|vue|svelte)$/).length > 0);
 }
 
-function memberPatterns(root: Project): string[] {
-  const { workspaces } = readManifest(root);
-  const listed = Array.isArray(workspaces) ? workspaces : (workspaces as { packages?: unknown } | undefined)?.packages;
-  const pnpm = /^packages:(.*(?:\n[\s#-].*)*)/m.exec(root.text('pnpm-workspace.yaml').replace(/#.*|\r/g, ''))?.[1];
-  return Array.isArray(listed) ? listed.map(String) : (pnpm?.match(/[!\w.*@][^\s'",\]]*/g) ?? []);
-}
-
-function isMember({ folder }: Pick<Project, 'folder'>, root: Project): boolean {
-  const path = relative(root.folder, folder);
-  const fits = (pattern: string) => {
-    const glob = pattern.replace(/^!?(\.\/)?|\/$/g, '').replace(/[^\w*/]/g, '\\$&');
-    return new RegExp(`^${glob.replace(/\*+/g, (stars) => (stars === '*' ? '[^/]*' : '.*'))}$`).test(path);
-  };
-  const last = memberPatterns(root).findLast(fits);
-  return last !== undefined && !last.startsWith('!');
-}
-
-const withHooks = (name: string) => [`pre${name}`, name, `post${name}`];
-
-/** A script that only prints and exits checks nothing, whichever way it exits. */
-function isPlaceholder(script: string): boolean {
-  const commands = script.replace(/"[^"$`]*"|'[^']*'/g, '').split(/[;&|\n]+/);
-  return commands.every((command) => /^(echo\b[^$`]*|exit( \d+)?|true|:|)$/.test(command.trim()));
-}
+const isMember = (inner: Project, root: Project) => isListed(pathTo(inner, root), nodePatterns(root.text));
 
 /** Any word that names a script counts as a call, as does a pattern such as `test:*`. */
 function calledBy(script: string, scripts: Map<string, string>): Record<string, string> {

@@ -1,7 +1,9 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { parse } from 'smol-toml';
+import { contains } from '../paths.ts';
 import { findProgram } from '../programs.ts';
-import type { Project } from './project.ts';
+import { fits, stepsOfPattern } from './members.ts';
+import { looksForeign, type Project, pathTo } from './project.ts';
 import { type Toolchain, word } from './toolchain.ts';
 
 const packaging = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -25,7 +27,10 @@ export const python: Toolchain = (project) => {
   const toxCommands = /^\[testenv\](?:\r?\n(?!\[).*)*?\r?\ncommands\s*=(.*(?:\r?\n[ \t].*)*)/m.exec(
     text('tox.ini'),
   )?.[1];
-  const tox = { test: { command: 'tox -e py' }, lint };
+  const covering = (runs: (path: string) => boolean) => (inner: Project) =>
+    runs(pathTo(inner, project)) || looksForeign(pathTo(inner, project)) || !definesTests(inner);
+  const holdsOwnTests = covering((path) => tests.some((file) => contains(path, file)));
+  const tox = { test: { command: 'tox -e py' }, lint, covers: holdsOwnTests };
   if (toxCommands && !/pytest|py\.test|unittest/.test(toxCommands) && tests.length === 0) return tox;
   // Projects in other languages keep a pyproject.toml for their tools.
   if (tests.length === 0 && !(configuresPytest && above.length === 0))
@@ -48,13 +53,38 @@ export const python: Toolchain = (project) => {
   // Otherwise the tests would import an installed copy of the package, or none.
   const srcLayout = !has('src/__init__.py') && find('src', 2, /\.py$/).length > 0;
   const path = srcLayout ? `PYTHONPATH=src${env.PYTHONPATH ? ':"$PYTHONPATH"' : ''} ` : '';
-  return { test: { command: `${path}${start ? `${start}python` : 'python3'} ${runner}` }, lint };
+  const covers = needed === 'pytest' ? covering((inner) => pytestEnters(inner, configuration)) : holdsOwnTests;
+  return { test: { command: `${path}${start ? `${start}python` : 'python3'} ${runner}` }, lint, covers };
 };
+
+/** A library's own module may be named `test.py`. */
+const definesTests = ({ find, text }: Project) =>
+  find('.', maxDepth, testFile).some((file) => /\bdef test|TestCase\)/.test(text(file)));
+
+/** Whether pytest, started at the top, collects the tests of a folder below. */
+function pytestEnters(path: string, configuration: string): boolean {
+  const setting = (name: string) =>
+    new RegExp(`^${name}\\s*=[ \\t]*(\\[[^\\]]*|.*(?:\\r?\\n[ \\t].*)*)`, 'm')
+      .exec(configuration.replace(/#.*/g, ''))?.[1]
+      ?.match(/[^\s'",[]+/g);
+  const names = path.split('/');
+  const leadsThere = (pattern: string) =>
+    stepsOfPattern(pattern).every((step, depth) => depth >= names.length || fits(names[depth] ?? '', step));
+  const ignored =
+    setting('addopts')
+      ?.join(' ')
+      .match(/(?<=--ignore(?:-glob)?[= ])\S+/g) ?? [];
+  const closed = setting('norecursedirs') ?? ['build', 'dist'];
+  if (ignored.some((pattern) => stepsOfPattern(pattern).length <= names.length + 1 && leadsThere(pattern)))
+    return false;
+  if (closed.some((pattern) => fits(path, pattern) || names.some((name) => fits(name, pattern)))) return false;
+  return setting('testpaths')?.some(leadsThere) ?? true;
+}
 
 /** The project's environment, or that of the workspace which it is part of, where it has this program. */
 function venvWith(project: Project, program: string): string | undefined {
-  const places = [project, ...project.above].flatMap((_, depth) =>
-    ['.venv', 'venv', 'env'].map((name) => '../'.repeat(depth) + name),
+  const places = [project, ...project.above].flatMap(({ folder }) =>
+    ['.venv', 'venv', 'env'].map((name) => relative(project.folder, join(folder, name))),
   );
   const venv = places.find((path) => project.has(`${path}/bin/python`));
   return venv && project.has(`${venv}/bin/${program}`) ? venv : undefined;

@@ -1,7 +1,14 @@
-import type { Project } from './project.ts';
+import { looksForeign, type Project, pathTo } from './project.ts';
 import type { Toolchain } from './toolchain.ts';
 
-export const lua: Toolchain = ({ has, text, find }) => {
+/** These runners keep to the project's own test folders, unless one of these files sends them further. */
+const namedIn = (project: Project, files: string[]) => (inner: Project) => {
+  const path = pathTo(inner, project);
+  return looksForeign(path) || files.some((file) => project.text(file).includes(`${path}/`));
+};
+
+export const lua: Toolchain = (project) => {
+  const { has, text, find } = project;
   const rockspecs = [...find('.', 0, /\.rockspec$/), ...find('rockspecs', 0, /\.rockspec$/)];
   const specs = has('.busted') || find('spec', 3, /_spec\.lua$/).length > 0;
   if (!specs && rockspecs.length === 0 && find('lua', 2, /\.lua$/).length === 0) return undefined;
@@ -11,7 +18,11 @@ export const lua: Toolchain = ({ has, text, find }) => {
     return { test: { command: 'luarocks test' }, lint };
   // Busted looks only in src/, and would otherwise load an installed copy of the module.
   const path = has('lua') && !has('.busted') ? " --lpath='./lua/?.lua;./lua/?/init.lua'" : '';
-  return { test: specs ? { command: `busted -o plainTerminal${path}` } : undefined, lint };
+  return {
+    test: specs ? { command: `busted -o plainTerminal${path}` } : undefined,
+    lint,
+    covers: namedIn(project, ['.busted']),
+  };
 };
 
 export const ruby: Toolchain = (project) => {
@@ -25,6 +36,7 @@ export const ruby: Toolchain = (project) => {
   return {
     test: runner ? { command: runner.startsWith('bin/') ? runner : prefix + runner } : undefined,
     lint: has('.rubocop.yml') ? { command: `${prefix}rubocop` } : undefined,
+    covers: namedIn(project, [runner === 'rspec' ? '.rspec' : 'Rakefile']),
   };
 };
 
