@@ -1,0 +1,81 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { withProjectCopy } from '../../src/repo/project-copy.ts';
+import { writeFiles } from '../support/project.ts';
+import { needs, setUp } from '../support/setup.ts';
+
+async function projectWith(files, ignored = {}, links = {}) {
+  const project = await setUp({ files: { ...files, ...ignored }, protocol: 'none' });
+  const { folder, env } = project;
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    symlinkSync(target.replace('$PWD', folder), join(folder, path));
+  }
+  const run = (script, cwd = folder) => execFileSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' }).trim();
+  const tryInCopy = (script, replaced) =>
+    withProjectCopy(folder, Object.keys(files), async (copy) => run(script, copy), replaced);
+  return { ...project, run, tryInCopy };
+}
+
+const core = { 'packages/core/index.js': 'module.exports = "old"', 'packages/app/package.json': {} };
+
+test.each([
+  ['npm', 'node_modules/@my/core', '../../packages/core'],
+  ['pnpm', 'packages/app/node_modules/@my/core', '../../../core'],
+  ['a full path', 'node_modules/@my/core', '$PWD/packages/core'],
+])("a workspace package linked by %s is the copy's, to read and to write", async (_, link, target) => {
+  const store = { 'node_modules/.pnpm/b/node_modules/b/index.js': 'module.exports = "lent"' };
+  const project = await projectWith(core, store, { [link]: target, 'node_modules/b': '.pnpm/b/node_modules/b' });
+  const script = `echo 'module.exports = "new"' > ${link}/index.js; cat packages/core/index.js
+    cd packages/app; node -p 'require("@my/core") + require("b")'`;
+  expect(await project.tryInCopy(script)).toBe('module.exports = "new"\nnewlent');
+  expect(project.read('packages/core/index.js')).toBe(core['packages/core/index.js']);
+});
+
+test("a package's built entry points and programs are copied, and no other ignored file", async () => {
+  const project = await projectWith(
+    { 'a/package.json': { exports: { '.': { default: './dist/a.js' }, './new': './new/a.js' } } },
+    { 'a/dist/a.js': 'console.log(__dirname)', 'a/.env': '', 'a/new/a.js': '', 'made/index.js': '' },
+    {
+      'node_modules/a': '../a',
+      'node_modules/.bin/a': '../a/dist/a.js',
+      'node_modules/made': '../made',
+      'node_modules/.bin/direct': '../../a/dist/a.js',
+      'node_modules/loop': 'loop',
+      'node_modules/gone': '../gone',
+    },
+  );
+  const script =
+    'for a in a direct; do test "$(node node_modules/.bin/$a)" = "$PWD/a/dist"; done; node -e \'require("made")\'; find a -type f | sort';
+  expect(await project.tryInCopy(script, new Map([['a/new/a.js', undefined]]))).toBe('a/dist/a.js\na/package.json');
+});
+
+test("what a tool caches or adds in the copy's node_modules stays there", async () => {
+  const project = await projectWith({ 'a.js': '' }, { 'node_modules/.cache/old': '' });
+  await project.tryInCopy('mkdir -p node_modules/.cache/new node_modules/b');
+  expect(['.cache/new', 'b'].filter((path) => existsSync(join(project.folder, 'node_modules', path)))).toEqual([]);
+});
+
+test.for([
+  ['a path', '.venv', (src) => ({ '__editable__.a.pth': `${src}\n` })],
+  [
+    'a finder',
+    'env',
+    (src) => ({ 'a.pth': 'import __editable___a\n', '__editable___a.py': `import sys; sys.path.append('${src}')` }),
+  ],
+])("a Python package installed as editable by %s is the copy's", async ([, venv, pointers], context) => {
+  needs(context, 'python3', ['-m', 'venv', '--help']);
+  const files = { 'src/a/__init__.py': 'from . import _version\nage = "old"\n' };
+  const project = await projectWith(files, { 'src/a/_version.py': '' });
+  project.run(`python3 -m venv --without-pip ${venv}`);
+  const home = join(project.folder, venv);
+  const packages = join(home, 'lib', readdirSync(join(home, 'lib'))[0], 'site-packages');
+  writeFiles(packages, { ...pointers(join(project.folder, 'src')), 'b/__init__.py': '' });
+  writeFiles(home, { 'bin/show': `#!${home}/bin/python\nimport a, b; print(a.age)` });
+  chmodSync(join(home, 'bin/show'), 0o755);
+  const show = `${venv}/bin/show; ${venv}/bin/python ${venv}/bin/show; . ${venv}/bin/activate; show`;
+  expect(await project.tryInCopy(`echo 'age = "new"' >> src/a/__init__.py; ${show}`)).toBe('new\nnew\nnew');
+  expect(project.run(show)).toBe('old\nold\nold');
+});
