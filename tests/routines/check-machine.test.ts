@@ -53,3 +53,57 @@ test("neither the project's programs nor those that it names are started", async
   const { status, project } = await doctor(files, { 'project/bin/go': marking, 'bin/deploy': marking });
   expect([status, project.has('bin/go.ran'), project.has('../bin/deploy.ran')]).toEqual(['done', false, false]);
 });
+
+const jest = { scripts: { test: 'jest' }, devDependencies: { jest: '1' } };
+const installed = { 'node_modules/jest/package.json': {}, 'node_modules/.bin/jest': '' };
+const spreading = { 'package.json': { workspaces: ['a'], scripts: { test: 'npm test -ws' } }, 'a/package.json': jest };
+const script = (test) => ({ 'package.json': { scripts: { test } } });
+
+test.each([
+  [
+    'a declared runner',
+    { 'package.json': jest, 'node_modules/a/package.json': {} },
+    'node_modules: not installed: jest',
+  ],
+  ["a member's runner", { ...spreading, 'node_modules/a/package.json': {} }, 'node_modules: not installed: jest'],
+  ['a runner that nothing declares', script('CI=1 jest 2>&1'), 'jest: not found; for `npm test`'],
+  ['nothing', { 'package.json': jest, ...installed }],
+  ['nothing in a workspace', { ...spreading, ...installed }],
+  ["nothing under Plug'n'Play", { 'package.json': jest, '.pnp.cjs': '' }],
+  ['nothing but a program that it can do without', script('node --test && (notify || true)')],
+])('a test script that lacks %s', async (_, files, lack) => {
+  const { status, output } = await doctor(files, { 'bin/npm': 'echo 10.0.0' });
+  expect([status, output.match(/(?<=✗ ).*/g)]).toEqual(lack ? ['failed', [lack]] : ['done', null]);
+});
+
+const go = (mode) => `[ $1 = env ] && printf '${mode}\\n%s\\n' "\${0%/*}/../project/cache" || echo go version go1.22.3`;
+const cached = { 'go.mod': 'go 1.30', 'cache/golang.org/toolchain@v0.0.1-go1.30.0.linux-amd64/VERSION': '' };
+const rust = { 'bin/cargo': 'echo cargo 1.70.0', 'bin/cc': '' };
+
+test.each([
+  [
+    { 'go.mod': 'go 1.22.10' },
+    { 'bin/go': go('auto') },
+    'failed',
+    '✗ go: 1.22.3 is installed, and go.mod asks for 1.22.10',
+  ],
+  [
+    { 'go.mod': 'go 1.9', 'b/go.mod': 'go 1.23', 'b/a_test.go': '', 'a.go': '' },
+    { 'bin/go': go('auto') },
+    'failed',
+    'b/go.mod',
+  ],
+  [{ 'go.mod': 'go 1.22' }, { 'bin/go': go('auto') }, 'done', '✓ go (1.22.3)'],
+  [cached, { 'bin/go': go('auto') }, 'done', '✓ go (1.30)'],
+  [cached, { 'bin/go': go('local') }, 'failed', 'install go 1.30 or later'],
+  [{ 'Cargo.toml': 'rust-version = "1.80"' }, rust, 'failed', '✗ cargo: 1.70.0 is installed'],
+  [{ 'Cargo.toml': 'rust-version = "1.80"', 'rust-toolchain': '1.80' }, rust, 'done', 'cargo (1.70.0)'],
+  [
+    { 'package.json': { scripts: { test: 'node --test' }, engines: { node: '>=999' } } },
+    { 'bin/npm': '' },
+    'done',
+    '○ node: ',
+  ],
+])('a program is held to the version that %j asks for', async (files, scripts, status, line) => {
+  expect(await doctor(files, scripts)).toMatchObject({ status, output: expect.stringContaining(line) });
+});
