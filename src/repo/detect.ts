@@ -4,7 +4,7 @@ import { dotnet, go, jvm, rust } from './toolchains/compiled.ts';
 import { native } from './toolchains/native.ts';
 import { node } from './toolchains/node.ts';
 import { readOverride } from './toolchains/override.ts';
-import { openProject, type Project, partsOf } from './toolchains/project.ts';
+import { openProject, type Project, partsOf, searchedDepth } from './toolchains/project.ts';
 import { python } from './toolchains/python.ts';
 import { deno, lua, ruby } from './toolchains/scripted.ts';
 import { type CheckCommand, type CheckKind, checkKinds, type Found, type Toolchain } from './toolchains/toolchain.ts';
@@ -15,7 +15,6 @@ export type Checks = Record<CheckKind, CheckCommand[]>;
 
 /** The last two are often only there to serve one of the others. */
 const toolchains = [python, rust, go, jvm, dotnet, ruby, lua, deno, node, native];
-const maxDepth = 3;
 /** A home folder or a disk's root is no project, and must not be searched to its end. */
 const maxFolders = 2000;
 
@@ -59,7 +58,7 @@ function findParts(root: Project): Part[] {
     }
     const kept = seen.flatMap((part) => uncovered(part, outer));
     parts.push(...kept);
-    if (project.above.length === maxDepth || kept.some(({ found }) => found.wraps)) continue;
+    if (project.above.length === searchedDepth || kept.some(({ found }) => found.wraps)) continue;
     if (queue.length < maxFolders)
       queue.push(...partsOf(project).map((inner) => ({ project: inner, outer: [...outer, ...kept] })));
   }

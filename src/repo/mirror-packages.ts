@@ -1,5 +1,5 @@
 import {
-  cpSync,
+  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -13,27 +13,35 @@ import {
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { contains } from './paths.ts';
 import { sourceText } from './source-text.ts';
-import { jsonAt } from './toolchains/members.ts';
 
 /** `folders` are those that the copied files lie in, relative to either end. */
-type Ends = { workspace: string; copy: string; folders: ReadonlySet<string> };
+export type Ends = { workspace: string; copy: string; folders: ReadonlySet<string> };
 
 /** Where installers put links and paths to the project's own sources. Other folders are linked whole. */
 const opened = /^(@[^/]+|\.?bin|lib(64)?(\/(python|pypy)[^/]*(\/site-packages)?)?)$/;
 const pointers = /^\.?bin\/|\.(pth|egg-link)$|\/(__editable__|_editable_impl_)[^/]*\.py$/;
 const caches = /(^|\/)(\.cache|\.tmp|\.vite.*|__pycache__)$/;
 
+export function foldersOf(files: Iterable<string>): Set<string> {
+  const folders = new Set(['.']);
+  for (const path of files)
+    for (let above = dirname(path); !folders.has(above); above = dirname(above)) folders.add(above);
+  return folders;
+}
+
 /** Text with each mention of the workspace changed to its copy. */
-const inCopy = (text: string, workspace: string, copy: string): string =>
+export const inCopy = (text: string, workspace: string, copy: string): string =>
   text.replace(new RegExp(`(?<![\\w.-])${workspace.replace(/\W/g, '\\$&')}(?![\\w.-])`, 'g'), () => copy);
 
 /**
  * Gives the copy a `node_modules` or a Python environment with a link for each installed package. Those that are the
- * project's own, from a workspace or an editable install, lead to the copy's sources.
+ * project's own, from a workspace or an editable install, lead to the copy's sources, and their folders are returned.
  */
-export function mirrorPackages(root: string, ends: Ends): void {
-  const { workspace, copy } = ends;
+export function mirrorPackages(root: string, { workspace, copy, folders }: Ends): Set<string> {
+  const own = new Set<string>();
   const isPython = basename(root) !== 'node_modules';
+
+  const isManagers = (path: string) => !isPython && /^\.(?!bin(\/|$))/.test(path);
 
   function mirror(path: string): void {
     const [from, to] = [join(workspace, root, path), join(copy, root, path)];
@@ -41,6 +49,11 @@ export function mirrorPackages(root: string, ends: Ends): void {
     if (path === '.' || (stats.isDirectory() && (isPython || /^[@.]/.test(path)) && opened.test(path))) {
       mkdirSync(to, { recursive: true });
       for (const name of readdirSync(from)) if (!caches.test(name)) mirror(join(path, name));
+      return;
+    }
+    // A package manager's records and store are not linked, or an install in the copy would change the project's.
+    if (isManagers(path)) {
+      if (stats.isFile()) copyFileSync(from, to);
       return;
     }
     const text = stats.isFile() && pointers.test(path) ? sourceText(workspace, from) : undefined;
@@ -53,15 +66,16 @@ export function mirrorPackages(root: string, ends: Ends): void {
   function follow(link: string): string {
     const written = readlinkSync(link);
     const near = resolve(dirname(link), written);
-    if (contains(join(workspace, root), near)) return join(copy, relative(workspace, near));
+    if (contains(join(workspace, root), near))
+      return isManagers(relative(join(workspace, root), near)) ? near : join(copy, relative(workspace, near));
     const target = resolve(realpathSync.native(dirname(link)), written);
     const real = existsSync(target) ? realpathSync.native(target) : target;
     if (!contains(workspace, real)) return target;
     const path = relative(workspace, real) || '.';
     const owner = existsSync(real) && statSync(real).isFile() ? packageAround(path) : path;
     // What git ignores is not in the copy, and is lent like any other package.
-    if (!ends.folders.has(owner)) return target;
-    copyEntryPoints(owner, ends);
+    if (!folders.has(owner)) return target;
+    own.add(owner);
     return join(copy, path);
   }
 
@@ -70,16 +84,5 @@ export function mirrorPackages(root: string, ends: Ends): void {
   }
 
   mirror('.');
-}
-
-/** A package may be loaded from what it built, which git ignores. */
-function copyEntryPoints(folder: string, { workspace, copy, folders }: Ends): void {
-  const manifest = sourceText(workspace, join(folder, 'package.json')) ?? '';
-  const named = JSON.stringify(['main', 'module', 'types', 'exports', 'bin'].map((key) => jsonAt(manifest, key)));
-  for (const [, name = ''] of named.matchAll(/[:,[]"(?:\.\/)?(\w[^"/]*)[^"]*"(?!:)/g)) {
-    const path = join(folder, name);
-    const isBuilt = !folders.has(path) && statSync(join(workspace, path), { throwIfNoEntry: false })?.isDirectory();
-    if (isBuilt && !existsSync(join(copy, path)))
-      cpSync(join(workspace, path), join(copy, path), { recursive: true, preserveTimestamps: true });
-  }
+  return own;
 }

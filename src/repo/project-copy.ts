@@ -1,10 +1,24 @@
-import { constants, existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  constants,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { listFolder } from '../store/files.ts';
+import type { Environment } from '../store/home.ts';
 import type { Copy } from './copies.ts';
-import { mirrorPackages } from './mirror-packages.ts';
+import { type Ends, foldersOf, inCopy, mirrorPackages } from './mirror-packages.ts';
+import { sourceText } from './source-text.ts';
+import { jsonAt } from './toolchains/members.ts';
+import { environmentIn } from './worktrees/dependencies.ts';
 
 const linkedWhole = ['.venv', 'venv', 'vendor', '.tox', 'lua_modules'];
 /** What an editable install builds among a Python package's sources, and the package cannot be imported without. */
@@ -14,14 +28,13 @@ const builtInPlace = /\.so$|^_?version\.py$/;
  * Gives `work` a temporary copy of these files, with installed packages linked in. `replaced` has other contents for
  * some paths, or none where the file is to be missing.
  */
-export async function withProjectCopy<T>(
+export function withProjectCopy<T>(
   workspace: string,
   files: string[],
   work: (copy: string) => Promise<T>,
   replaced: ReadonlyMap<string, Copy | undefined> = new Map(),
 ): Promise<T> {
-  const copy = realpathSync.native(mkdtempSync(join(tmpdir(), 'weft-copy-')));
-  try {
+  return withSpareFolder(async (copy) => {
     const paths = [...new Set([...files, ...replaced.keys()])];
     for (const path of paths) {
       const [to, other] = [join(copy, path), replaced.get(path)];
@@ -30,27 +43,58 @@ export async function withProjectCopy<T>(
       else if (!replaced.has(path)) await copyFile(join(workspace, path), to, constants.COPYFILE_FICLONE);
     }
     await lendInstalled(workspace, copy, new Set(paths));
+    return work(copy);
+  });
+}
+
+export async function withSpareFolder<T>(work: (copy: string) => Promise<T>): Promise<T> {
+  const copy = realpathSync.native(mkdtempSync(join(tmpdir(), 'weft-copy-')));
+  try {
     return await work(copy);
   } finally {
     await rm(copy, { recursive: true, force: true });
   }
 }
 
-async function lendInstalled(workspace: string, copy: string, paths: Set<string>): Promise<void> {
-  const folders = new Set(['.']);
-  for (const path of paths)
-    for (let above = dirname(path); !folders.has(above); above = dirname(above)) folders.add(above);
-  for (const folder of folders) {
+/** An activated Python environment, or one kept outside the project, would lead back to the project's sources. */
+export function environmentInCopy(workspace: string, copy: string, env: Environment): Environment {
+  const moved = (paths: string) =>
+    paths
+      .split(delimiter)
+      .map((path) => [inCopy(path, workspace, copy)].find(existsSync) ?? path)
+      .join(delimiter);
+  const changed = ['PATH', 'VIRTUAL_ENV', 'PYTHONPATH', 'NODE_PATH'].flatMap((name) =>
+    env[name] ? [[name, moved(env[name])]] : [],
+  );
+  return environmentIn(copy, { ...env, ...Object.fromEntries(changed) });
+}
+
+/** `paths` are the files that the copy holds. */
+export async function lendInstalled(workspace: string, copy: string, paths: Set<string>): Promise<void> {
+  const ends = { workspace, copy, folders: foldersOf(paths) };
+  for (const folder of ends.folders) {
     const isPythonPackage = paths.has(join(folder, '__init__.py'));
     for (const name of listFolder(join(workspace, folder))) {
       const path = join(folder, name);
       const [from, to] = [join(workspace, path), join(copy, path)];
       if (paths.has(path) || !existsSync(from)) continue;
       if (existsSync(name === 'node_modules' ? `${from}/` : join(from, 'pyvenv.cfg')))
-        mirrorPackages(path, { workspace, copy, folders });
+        for (const own of mirrorPackages(path, ends)) copyEntryPoints(own, ends);
       else if (existsSync(to)) continue;
       else if (linkedWhole.includes(name)) symlinkSync(from, to);
       else if (isPythonPackage && builtInPlace.test(name)) await copyFile(from, to, constants.COPYFILE_FICLONE);
     }
+  }
+}
+
+/** A package may be loaded from what it built, which git ignores. */
+function copyEntryPoints(folder: string, { workspace, copy, folders }: Ends): void {
+  const manifest = sourceText(workspace, join(folder, 'package.json')) ?? '';
+  const named = JSON.stringify(['main', 'module', 'types', 'exports', 'bin'].map((key) => jsonAt(manifest, key)));
+  for (const [, name = ''] of named.matchAll(/[:,[]"(?:\.\/)?(\w[^"/]*)[^"]*"(?!:)/g)) {
+    const path = join(folder, name);
+    const isBuilt = !folders.has(path) && statSync(join(workspace, path), { throwIfNoEntry: false })?.isDirectory();
+    if (isBuilt && !existsSync(join(copy, path)))
+      cpSync(join(workspace, path), join(copy, path), { recursive: true, preserveTimestamps: true });
   }
 }

@@ -1,3 +1,4 @@
+import { environmentInCopy } from '../repo/project-copy.ts';
 import { userHomeOf } from '../store/home.ts';
 import type { Reach } from '../store/rules.ts';
 import { type Command, type CommandResult, runCommand } from './command.ts';
@@ -48,7 +49,11 @@ export async function planCommand(request: CommandRequest, context: Context): Pr
   else if (policy.mode !== 'all' || policy.rules.length > 0) line.reads.push(...(await searched()).flat());
 
   async function run(command: Command, copy?: string): Promise<PlannedResult> {
-    const place = { workspace: copy ?? workspace, env, signal: context.signal };
+    const place = {
+      workspace: copy ?? workspace,
+      env: copy ? environmentInCopy(workspace, copy, env) : env,
+      signal: context.signal,
+    };
     if (!confined) return runCommand(command, place);
     const withheld = [
       ...(repeatable ? [] : await worthHiding(policy, env)),

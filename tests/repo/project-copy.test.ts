@@ -58,6 +58,14 @@ test("what a tool caches or adds in the copy's node_modules stays there", async 
   expect(['.cache/new', 'b'].filter((path) => existsSync(join(project.folder, 'node_modules', path)))).toEqual([]);
 });
 
+test("a package manager's records are the copy's own", async () => {
+  const records = { 'node_modules/.package-lock.json': 'old', 'node_modules/.pnpm/lock.yaml': 'old' };
+  const project = await projectWith({ 'a.js': '' }, records);
+  const script = 'cd node_modules; cat .package-lock.json; mkdir -p .pnpm; : >.package-lock.json; : >.pnpm/lock.yaml';
+  expect(await project.tryInCopy(script)).toBe('old');
+  expect(Object.keys(records).map(project.read)).toEqual(['old', 'old']);
+});
+
 test.for([
   ['a path', '.venv', (src) => ({ '__editable__.a.pth': `${src}\n` })],
   [

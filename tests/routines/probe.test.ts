@@ -72,6 +72,15 @@ test('an experiment cannot reach the project by its full path, even with all per
   expect(weft.read('total.sh')).toBe(broken['total.sh']);
 });
 
+test("an experiment's search paths lead to its copy", async () => {
+  const weft = await setUpRuns([], { files: { 'pyproject.toml': '', 'env/bin/a': '' } });
+  weft.env.PATH = `${weft.folder}/env/bin:${weft.env.PATH}`;
+  const command = 'echo "$PATH $PYTHONPATH" | sed "s|$PWD|copy|g"';
+  const probes = [probe('Look', command, ['copy/env/bin:', ' copy/src:copy'])];
+  weft.define([{ id: 'try', tool: 'run_experiments', with: { probes } }]);
+  expect((await weft.run({ permissions: 'all' })).step('try').data.results).toMatchObject([{ outcome: 'held' }]);
+});
+
 async function listen(port = 0) {
   const server = createServer((socket) => socket.on('error', () => {}).end('hello\n'));
   await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -53,12 +53,14 @@ test('a hook that refuses leaves hidden edits hidden', async () => {
 });
 
 const calc = 'mkdir coverage; touch coverage/calc.js';
+const linked = `mkdir pkg node_modules; touch pkg/a pkg/sample.log; ln -s ../pkg node_modules/pkg`;
 const submodule = `git init -q ../lib; touch ../lib/a; git -C ../lib add a; git -C ../lib commit -qm A
   git -c protocol.file.allow=always submodule -q add "$PWD/../lib" lib`;
 
 test.each([
   ['coverage', calc, 'cat coverage/calc.js'],
   ['coverage', `${calc}; echo coverage >.gitignore`, 'cat coverage/calc.js'],
+  ['pkg/sample.log', linked, 'cat node_modules/pkg/*.log'],
   ['sample.log', 'touch sample.log', 'cat *.log'],
   ['list', 'git update-index --skip-worktree list; echo mine >>list', 'grep mine list'],
   ['list', 'git update-index --assume-unchanged list; echo mine >>list', 'grep mine list'],

@@ -74,7 +74,7 @@ const manifests = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', '
 /** Where a repository keeps its packages, though it declares no workspace. */
 const customary = ['{packages,libs,apps,services,crates,modules}/*'];
 /** How far detection goes by itself, one folder at a time. */
-const searchedDepth = 3;
+export const searchedDepth = 3;
 
 /** The folders that may hold a project's own parts: not what it made, borrowed, or keeps as an example. */
 export function partsOf(project: Project): Project[] {

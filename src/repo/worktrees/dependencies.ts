@@ -1,9 +1,8 @@
-import { constants, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { constants, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
-import { basename, delimiter, dirname, join, relative } from 'node:path';
-import { ifPresent } from '../../store/files.ts';
+import { basename, delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../store/home.ts';
-import { contains } from '../paths.ts';
+import { foldersOf, mirrorPackages } from '../mirror-packages.ts';
 
 /** Installed beside a manifest, and only read once they are. */
 const lentWhole = ['.venv', 'venv', 'vendor', 'lua_modules', '.luarocks', '.bundle'];
@@ -15,30 +14,14 @@ const manifests = /^(package\.json|pyproject\.toml|setup\.py|requirements\.txt|g
  */
 export function lendDependencies(project: string, folder: string, tracked: string[], prefix: string): void {
   const places = tracked.filter((file) => manifests.test(basename(file))).map(dirname);
+  const folders = foldersOf(tracked);
   for (const place of new Set(['.', prefix, ...places].filter((each) => existsSync(join(folder, each))))) {
     const lacks = (name: string) => existsSync(join(project, place, name)) && !existsSync(join(folder, place, name));
     if (lacks('node_modules')) {
-      linkPackages(join(place, 'node_modules'), project, folder);
+      mirrorPackages(join(place, 'node_modules'), { workspace: project, copy: folder, folders });
       ignoreAll(join(folder, place, 'node_modules'));
     }
     for (const name of lentWhole.filter(lacks)) symlinkSync(join(project, place, name), join(folder, place, name));
-  }
-}
-
-/**
- * A link for each package rather than one for the folder: an install then changes only the worktree's, and a package
- * of the project's own leads to the worktree's source.
- */
-function linkPackages(path: string, project: string, folder: string): void {
-  mkdirSync(join(folder, path), { recursive: true });
-  for (const name of readdirSync(join(project, path))) {
-    const entry = join(path, name);
-    if (name === '.bin' || name.startsWith('@')) linkPackages(entry, project, folder);
-    else if (!name.startsWith('.')) {
-      const real = ifPresent(() => realpathSync.native(join(project, entry)));
-      const isOwn = real && contains(project, real) && !relative(project, real).split('/').includes('node_modules');
-      if (real) symlinkSync(isOwn ? join(folder, relative(project, real)) : real, join(folder, entry));
-    }
   }
 }
 

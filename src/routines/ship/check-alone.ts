@@ -3,9 +3,8 @@ import { pathOf } from '../../engine/run-state.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { openCheckout } from '../../repo/checkout.ts';
 import { detectChecks } from '../../repo/detect.ts';
-import { withProjectCopy } from '../../repo/project-copy.ts';
+import { environmentInCopy, lendInstalled, withSpareFolder } from '../../repo/project-copy.ts';
 import { namesIn } from '../../repo/run-git.ts';
-import { environmentIn, lendDependencies } from '../../repo/worktrees/dependencies.ts';
 import { few } from '../../text/amounts.ts';
 import { paragraphs } from '../../text/markdown.ts';
 import { checkOut, type Draft, withDraft } from './draft.ts';
@@ -23,9 +22,13 @@ export async function checkAlone({ checks, shipment, since }: Alone, context: St
 
   async function runIn(folder: string, draft: Draft) {
     await checkOut(draft, folder);
-    lendDependencies(actor.workspace, folder, namesIn(await draft.git(['ls-files', '-z'])), '.');
+    await lendInstalled(actor.workspace, folder, new Set(namesIn(await draft.git(['ls-files', '-z']))));
     const found = detectChecks(actor.workspace, actor.env);
-    const inCopy = { ...context, actor: { ...actor, env: environmentIn(folder, actor.env) }, note() {} };
+    const inCopy = {
+      ...context,
+      actor: { ...actor, env: environmentInCopy(actor.workspace, folder, actor.env) },
+      note() {},
+    };
     return runChecks(kinds, { frozen: found, current: found }, inCopy, { folder, version: 'with the fix' });
   }
 
@@ -33,7 +36,7 @@ export async function checkAlone({ checks, shipment, since }: Alone, context: St
     const extra = await unshipped(draft, fork);
     if (extra.length === 0) return { status: 'done', note: 'It is what was checked', data: { result: {} } };
     context.note(`In a copy, without ${few(extra)}`);
-    const runs = await withProjectCopy(actor.workspace, [], (folder) => runIn(folder, draft));
+    const runs = await withSpareFolder((folder) => runIn(folder, draft));
     const failing = runs.filter(({ result }) => result.outcome !== 'passed');
     const summary = (failing.length > 0 ? failing : runs).map(({ result }) => result.summary).join('; ');
     if (runs.length > 0 && failing.length === 0)
