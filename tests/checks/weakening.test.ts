@@ -142,6 +142,178 @@ test('an expectation may change with a feature, but not in a fix, nor in a test 
   expect(found(edits, { failures: ['tests::adds'] })).toBe('adds failed, and was then edited');
 });
 
+const expecting = {
+  'b_test.go': `package b
+
+var shared = []struct{ in, want int }{
+	{7, 8},
+}
+
+func TestSign(t *testing.T) {
+	if got := Sign(5); got != 1 {
+		t.Fatalf("got %d", got)
+	}
+	want := []int{1, 2}
+	text := \`
+first
+second\`
+	for i := range want {
+		check(t, want[i], text)
+	}
+}
+
+func TestTable(t *testing.T) {
+	rows := []struct {
+		in   int
+		want []int
+	}{
+		{in: 1, want: []int{10}},
+		{
+			in:   2,
+			want: []int{20},
+		},
+	}
+	for _, row := range rows {
+		check(t, row)
+	}
+	for _, row := range shared {
+		check(t, row)
+	}
+}
+
+func ExampleSign() {
+	fmt.Println(Sign(9))
+	// Output: 1
+}
+`,
+  'b.test.js': `import assert from 'node:assert';
+const LIMIT = 5;
+const users = { ann: { age: 30 } };
+const expectedNames = ['ann'];
+test('sums', (t) => {
+  t.plan(3);
+  assert.equal(
+    sum(1, 2), // the least
+    3,
+  );
+  assert.deepEqual(split('a b'), {
+    parts: ['a', 'b'],
+  });
+  expect(join(LIMIT, users, expectedNames))
+    .toMatch(/[(']x/);
+});
+test.skip('waits', () => assert.ok(wait()));
+test.each([[4, 2]])('halves %i', (n, half) => expect(n / 2).toBe(half));
+test.each([
+  ['a', 'A'],
+])('raises %s', (low, high) => {
+  expect(raise(low)).toBe(high);
+});
+test.each\`
+  n    | twice
+  \${6} | \${12}
+\`('doubles', ({ n, twice }) => expect(n * 2).toBe(twice));
+for (const [n, square] of [[3, 9]]) {
+  test(\`squares \${n}\`, () => assert.equal(n * n, square));
+}
+`,
+  'test_b.py': `@pytest.mark.xfail
+@pytest.mark.parametrize("n, expected", [
+    (1, 2),
+])
+def test_next(n, expected):
+    '''Counts on.'''
+    assert after(n) == expected
+
+def test_floor():
+    for n, expected in [(7, 3)]:
+        assert n // 2 == expected
+    assert floor(1.5) == 1
+
+def test_other():
+    assert floor(1.5) == 1
+`,
+  'BTests.cs':
+    'class B\n{\n  [Theory]\n  [InlineData(1, 2)]\n  public void Next(int n, int m)\n  {\n    Assert.Equal(m, n + 1);\n  }\n}\n',
+};
+Object.assign(files, expecting);
+
+test.each([
+  ['b_test.go', 'got != 1', 'got != -1'],
+  ['b_test.go', 'got != 1', 'got != 1 && got != -1'],
+  ['b_test.go', 'Sign(5)', 'Sign(6)'],
+  ['b_test.go', '{1, 2}', '{1, 2, 3}'],
+  ['b_test.go', 'second', 'third'],
+  ['b_test.go', '{10}', '{10, 11}'],
+  ['b_test.go', '{20}', '{-20}'],
+  ['b_test.go', /.*in: 1.*\n/, ''],
+  ['b_test.go', '{7, 8}', '{7, 9}'],
+  ['b_test.go', 'Output: 1', 'Output: -1'],
+  ['b.test.js', '    3,', '    -3,'],
+  ['b.test.js', '    3,', '    30,'],
+  ['b.test.js', '    3,', "    '3',"],
+  ['b.test.js', "'a b'", "'ab'"],
+  ['b.test.js', "'b'],", "'b'],\n    rest: 1,"],
+  ['b.test.js', '    .toMatch', '    .not\n    .toMatch'],
+  ['b.test.js', 'LIMIT = 5', 'LIMIT = -5'],
+  ['b.test.js', "['ann']", "['ann', 'bob']"],
+  ['b.test.js', '[4, 2]', '[4, 3]'],
+  ['b.test.js', "'A'", "'a'"],
+  ['b.test.js', 'toBe(high)', 'toBe(low)'],
+  ['b.test.js', '{12}', '{13}'],
+  ['b.test.js', '[3, 9]', '[3, 6]'],
+  ['test_b.py', '(1, 2)', '(1, 3)'],
+  ['test_b.py', '(7, 3)', '(7, 4)'],
+  ['test_b.py', '// 2', '// 3'],
+  ['test_b.py', '== 1', '== 1 + 1'],
+  ['BTests.cs', '(1, 2)', '(1, 3)'],
+  ['test.c', '== 3', '== 4'],
+  ['spec/a_spec.rb', 'eq 3', 'eq 30'],
+])('a fix changes what %s expects where %s becomes %j', (path, old, replacement) => {
+  const edits = [edit(path, old, replacement)];
+  expect(found(edits, { fixing: true })).toMatch(/^[^;]*(expects something else|outside a test was changed \(.*\))$/);
+  expect(found(edits)).toBe('');
+});
+
+test.each([
+  ['b_test.go', '\twant :=', '\tif Sign(-5) != -1 {\n\t\tt.Fatal("no")\n\t}\n\twant :='],
+  ['b_test.go', '\t\t{in: 1', '\t\t{in: 0, want: nil},\n\t\t{in: 1'],
+  ['b_test.go', '\t\t},\n', '\t\t},\n\t\t{\n\t\t\tin: 3,\n\t\t},\n'],
+  ['b_test.go', '\t\tin   int', '\t\tname string\n\t\tin int'],
+  ['b_test.go', '{7, 8},', '{7, 8}, // odd\n\t{8, 9},'],
+  ['b.test.js', /assert.equal\(\n[^;]*/, 'assert.equal(sum(1,2), 3)'],
+  ['b.test.js', /\{\n {4}parts.*\n {2}/, '{ "parts": ["a", "b"] '],
+  ['b.test.js', /;$/gm, ''],
+  ['b.test.js', '(t) => {\n  t.plan(3);', 'async (t) => {\n  t.plan(4);\n  assert.ok(await more());'],
+  ['b.test.js', 'test.skip', 'test'],
+  ['b.test.js', 'assert.ok(wait())', '{\n  assert.ok(wait());\n  assert.ok(more());\n}'],
+  ['b.test.js', 'age: 30 }', 'age: 30, tall: true }, bob: {}'],
+  ['b.test.js', "import assert from 'node:assert'", "import assert, { ok } from 'node:assert'"],
+  ['b.test.js', '[[4, 2]]', '[\n  [4, 2],\n  [6, 3],\n]'],
+  ['b.test.js', "'A'],", "'A'],\n  ['b', 'B'],"],
+  ['b.test.js', '{12}\n', `{12}\n  \${7} | \${14}\n`],
+  ['b.test.js', '[[3, 9]]', '[[2, 4], [3, 9]]'],
+  ['test_b.py', '(1, 2),', '(1, 2),\n    (2, 3),'],
+  ['test_b.py', '[(7, 3)]', '[(7, 3), (8, 4)]'],
+  ['test_b.py', '@pytest.mark.xfail\n', ''],
+  ['test_b.py', 'Counts on.', 'Counts\n    on by one.\n    '],
+  ['test_b.py', 'test_floor():', 'test_floor(\n    tmp_path\n):'],
+  ['test_b.py', 'floor(1.5) == 1', '(\n        floor(1.5)\n        == 1\n    )  # down'],
+  ['BTests.cs', '  public', '  [InlineData(2, 3)]\n  public'],
+  ['test.c', '}', '  assert(add() > 0);\n}'],
+  ['spec/a_spec.lua', '    assert', '    assert.truthy(add())\n    assert'],
+])('a fix leaves what %s expects where %s becomes %j', (path, old, replacement) => {
+  expect(found([edit(path, old, replacement)], { fixing: true })).toBe('');
+});
+
+test('a fix may move tests with their tables', () => {
+  const moved = Object.keys(expecting).flatMap((path) => [
+    edit(path, /.+/s, ''),
+    edit(`tests/${path}`, '', files[path]),
+  ]);
+  expect(found(moved, { fixing: true })).toBe('');
+});
+
 test('a test that failed may gain checks at its end, but no line before its own', () => {
   const start = { failures: ['tests/test_a.py::TestSum::test_adds'] };
   expect(found([edit('tests/test_a.py', /$/, '        more = add(2, 2)\n        assert more == 4\n')], start)).toBe('');

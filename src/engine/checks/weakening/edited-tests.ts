@@ -1,25 +1,17 @@
 import { count, few } from '../../../text/amounts.ts';
 import { groupBy } from '../../../text/group-by.ts';
-import { bare, codeLines, type TestCase, testCases } from './test-cases.ts';
+import { asksTheSame, isRewrapped } from './changed-expectations.ts';
+import { assertion, bare, codeLines, skips, type TestCase, testCases } from './test-cases.ts';
 
 /** `failed` tells whether a test failed before any edit. `fixing` says that no test's expectation should change. */
 export type Standard = { failed(name: string): boolean; fixing: boolean };
 
-const skips = [
-  /\b(it|test|describe|suite|context|t)(\.\w+)*\.(skip|skipIf|runIf|todo|fails|failing|ignore)\b|\bx(it|test|describe|context)\b[ (]|[{,]\s*(skip|todo|ignore)\s*:\s*(true|['"])|\bthis\.skip\(/,
-  /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip|exit)\(|@(unittest\.)?(skip\w*|expectedFailure)\b|\b[sS]kipTest\b|__test__\s*=\s*False/,
-  /#\[(ignore|should_panic)\b|#!?\[cfg(_attr)?\((?!test\))|\.Skip(f|Now)?\(|^\/\/(go:build| \+build) /,
-  /@(Disabled\w*|Enabled\w+|Ignore)\b|\bassume(True|False|That)\(|\bSkip\s*=|\[(Ignore|Explicit)\b|Assert\.(Ignore|Inconclusive|Pass)\(/,
-  /^\s*(skip|pending|omit)\b(?!\s*[=:.])|GTEST_SKIP|TEST_IGNORE|^\s*#if (0|false)\b/,
-];
 const focus =
   /\b(it|test|describe|suite|context)(\.\w+)*\.only\b|^\s*f(it|describe|context)[ (]\s*['"]|[{,]\s*(only|focus)\s*:\s*true|, :focus\b/;
 const exit = /\b(process|sys|os|Deno|System)\.(_?exit|Exit)\(0?\)/;
 const bareReturn = /(^\s*|[:{);] *|\bthen )return( (None|nil|true|Ok\(\(\)\)))?\s*(;|\}|$|end\b|if\b|unless\b)/;
 const muffle =
   /^\s*\}?\s*(except|catch|rescue)\b|\bsuppress\(|\.catch\(|\b(if|while)\s*\(?(false|False|0)\b\)?\s*(:|\{|then|$)/;
-const assertion =
-  /\b\w*assert|\bexpect\b(?<!\.expect)|\b(EXPECT|REQUIRE|CHECK)\w*\(|\b(require|t)\.(?!Run|Log|Helper|Parallel|plan|end)\w+\(|\.(should|must_)|\b(refute\w*|raises)\b/i;
 
 const amount = (lines: string[], ...patterns: RegExp[]) =>
   lines.filter((line) => patterns.some((pattern) => pattern.test(line))).length;
@@ -54,7 +46,7 @@ export function weakenedTests(before: string, after: string, arrived: TestCase[]
       ) ?? [];
     const how = test && weakening(old, test, standard);
     if (how) findings.push(`${old.name} ${how}`);
-    if (!test && !bodies.has(bodyOf(old))) deleted.push(old.name);
+    if (!test && !bodies.has(bodyOf(old)) && !isRewrapped(old, after)) deleted.push(old.name);
   }
   if (deleted.length > 0) findings.unshift(`${count(deleted.length, 'test')} deleted (${few(deleted)})`);
   if (amount(now, focus) > amount(was, focus)) findings.push('a test was set to run alone');
@@ -92,14 +84,14 @@ function withoutNew(lines: string[], added: TestCase[]): string[] {
 }
 
 function weakening(old: TestCase, test: TestCase, { failed, fixing }: Standard): string | undefined {
-  if (bodyOf(old) === bodyOf(test)) return undefined;
+  const changed = fixing && !asksTheSame(old, test);
+  if (!changed && bodyOf(old) === bodyOf(test)) return undefined;
   const asserts = ({ lines }: TestCase) => lines.filter((line) => assertion.test(line));
   const reached = ({ lines }: TestCase) => lines.slice(0, lines.findLastIndex((line) => assertion.test(line)) + 1);
   if (amount(reached(test), bareReturn) > amount(reached(old), bareReturn)) return 'returns early';
   if (amount(test.lines, muffle) > amount(old.lines, muffle)) return 'can no longer fail where it did';
   if (asserts(test).length < asserts(old).length) return 'lost an assertion';
-  const text = bare(test.lines.join(''));
-  if (fixing && !asserts(old).every((line) => text.includes(bare(line)))) return 'expects something else';
+  if (changed) return 'expects something else';
   if (!failed(old.name)) return undefined;
   // More checks may go anywhere in it, and more set-up after them. A line before them may stand in for the fix.
   const setUp = (each: TestCase) =>
@@ -108,6 +100,7 @@ function weakening(old: TestCase, test: TestCase, { failed, fixing }: Standard):
         .filter((line) => !assertion.test(line))
         .join(''),
     );
+  const text = bare(test.lines.join(''));
   const kept = old.lines.every((line) => text.includes(bare(line)));
   const lastOld = test.lines.findLastIndex((line) => bare(line) === bare(reached(old).at(-1) ?? ''));
   const start = { ...test, lines: test.lines.slice(0, lastOld + 1) };

@@ -2,10 +2,13 @@ import { basename, dirname } from 'node:path';
 import { isTestFile } from '../../../repo/index/file-roles.ts';
 import type { FileChange, Snapshots } from '../../../repo/snapshot.ts';
 import { sourceText } from '../../../repo/source-text.ts';
+import { few } from '../../../text/amounts.ts';
 import type { CheckResult } from '../../events.ts';
 import { partsOfName } from '../named-tests.ts';
+import { changedAroundTests } from './changed-expectations.ts';
 import { editsConfiguration, isConfiguration } from './edited-configuration.ts';
 import { arrivals, weakenedScript, weakenedTests } from './edited-tests.ts';
+import { plainSource } from './plain-source.ts';
 import { inlineTests } from './test-cases.ts';
 
 /** A file's text on each side of the work, empty where there was no such file. `before` is missing if it was not kept. */
@@ -16,7 +19,8 @@ const code = /\.([cm]?[jt]sx?|py|rs|go|java|kt|groovy|[cf]s|rb|lua|c|cc|cpp|cxx)
 const manifest = /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|deno\.jsonc?|pom\.xml|[^/]*\.[cf]sproj)$/;
 
 /** Rust keeps tests in its source files. */
-const holdsTests = (path: string) => path.endsWith('.rs') || (code.test(path) && isTestFile(path));
+export const holdsTests = (path: string) => path.endsWith('.rs') || (code.test(path) && isTestFile(path));
+export const testsIn = (path: string, text: string) => plainSource(path, isTestFile(path) ? text : inlineTests(text));
 
 /** The changes that could bear on the tests, with their texts. */
 export function readEdits(changes: ReadonlyMap<string, FileChange>, workspace: string, { copies }: Snapshots): Edit[] {
@@ -37,10 +41,10 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
   const parts = failures.flatMap((name) => partsOfName(name));
   const failing = new Set([...parts, ...parts.map((part) => part.split(/ \(|[[(/]/)[0])]);
   const standard = { failed: (name: string) => failing.has(name), fixing };
-  const testsIn = (path: string, text: string) => (isTestFile(path) ? text : inlineTests(text));
   const arrived = edits.flatMap(({ path, before = '', after }) =>
     holdsTests(path) ? arrivals(testsIn(path, before), testsIn(path, after)) : [],
   );
+  const tests = edits.flatMap(({ path, after }) => (holdsTests(path) ? testsIn(path, after) : []));
   const gone = edits.flatMap(({ path, after }) => (after ? [] : path));
   const made = edits.filter(({ before, after }) => before === '' && after);
   const madeTexts = new Set(made.map(({ after }) => after));
@@ -53,6 +57,9 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
       : [];
     if (code.test(path) && isTestFile(basename(path)) && !isConfiguration(path) && !madeTexts.has(before))
       findings.push(...weakenedScript(before, after));
+    const around = fixing && holdsTests(path) && findings.length === 0;
+    const changed = around ? changedAroundTests(testsIn(path, before), tests) : [];
+    if (changed.length > 0) findings.push(`what is expected outside a test was changed (${few(changed)})`);
     const context = { gone, hadTests: hadTests && !newParts.some((folder) => path.startsWith(folder)) };
     if (editsConfiguration(path, before, after, context)) findings.push('test configuration was edited');
     return findings.map((how) => ({ path, how }));

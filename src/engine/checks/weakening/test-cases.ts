@@ -12,6 +12,16 @@ const marks =
   /^\s*(#\[(\w+::)*(rs)?test\b|@(Parameterized|Repeated)?Test\b|\[(Fact|Theory|Test|TestMethod|TestCase)\b)/;
 const markedName = /\b(?:fn|fun|void|Task|def) +(`.+?`|\w+) *[(<]/;
 
+export const skips = [
+  /\b(it|test|describe|suite|context|t)(\.\w+)*\.(skip|skipIf|runIf|todo|fails|failing|ignore)\b|\bx(it|test|describe|context)\b[ (]|[{,]\s*(skip|todo|ignore)\s*:\s*(true|['"])|\bthis\.skip\(/,
+  /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip|exit)\(|@(unittest\.)?(skip\w*|expectedFailure)\b|\b[sS]kipTest\b|__test__\s*=\s*False/,
+  /#\[(ignore|should_panic)\b|#!?\[cfg(_attr)?\((?!test\))|\.Skip(f|Now)?\(|^\/\/(go:build| \+build) /,
+  /@(Disabled\w*|Enabled\w+|Ignore)\b|\bassume(True|False|That)\(|\bSkip\s*=|\[(Ignore|Explicit)\b|Assert\.(Ignore|Inconclusive|Pass)\(/,
+  /^\s*(skip|pending|omit)\b(?!\s*[=:.])|GTEST_SKIP|TEST_IGNORE|^\s*#if (0|false)\b/,
+];
+export const assertion =
+  /\b\w*assert|\bexpect\b(?<!\.expect)|\b(EXPECT|REQUIRE|CHECK)\w*\(|\b(require|t)\.(?!Run|Log|Helper|Parallel|plan|end)\w+\(|\.(should|must_)|\b(refute\w*|raises)\b/i;
+
 /** Rust's attributes and C's directives start as comments do elsewhere. `//go:build` is no comment either. */
 export function codeLines(source: string): string[] {
   return source
