@@ -1,15 +1,15 @@
-import { join } from 'node:path/posix';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import type { RepoIndex } from '../../repo/index/repo-index.ts';
 import { sourceText } from '../../repo/source-text.ts';
 import type { Home } from '../../store/home.ts';
 import { count } from '../../text/amounts.ts';
 import { paragraphs } from '../../text/markdown.ts';
+import { filesMeant, looksLikeFile } from './files-meant.ts';
 import { projectIndex } from './project-index.ts';
 
 /** `path:12`, `path:12-30`, `path:12,40` or `path#L12`, with the name that it is given for: `` `parse` (path:12) ``. */
 const reference =
-  /(?:`(?<name>[\w$.:#]{1,100})(?:\(\))?` (?:\(|at |in ))?(?:`(?<quoted>[^`\n:]{1,300})|(?<![\p{L}\p{N}_./@:[\]-])(?<bare>[\p{L}\p{N}_./@[\]-]{1,300}))(?::L?|#L)(?<lines>\d+(?:(?:[-–]L?|,)\d+)*)(?::\d+)?`?/gu;
+  /(?:`(?<name>[\w$.:#]{1,100})(?:\(\))?` (?:\(|at |in ))?(?:`(?<quoted>[\p{L}\p{N}_./@([][^`\n:]{0,300})(?=(?::|#L)[\dL:,–-]+`)|`?(?<![\p{L}\p{N}_./@:[\]-])(?<bare>[\p{L}\p{N}_./@[\]-]{1,300}))(?::L?|#L)(?<lines>\d+(?:(?:[-–]L?|,)\d+)*)(?::\d+)?`?/gu;
 /** How far a name may stand from the line that is given for it. */
 const slack = 3;
 
@@ -27,8 +27,9 @@ export async function checkReferences(
   const marked = text.replace(reference, (whole: string, ...rest) => {
     const { name, quoted, bare, lines } = rest.at(-1) as Record<string, string | undefined>;
     const written = quoted ?? bare ?? '';
-    const paths = filesMeant(written, index);
-    if (paths.length === 0 && !looksLikeFile(written, index)) return whole;
+    const lead = bare && !name ? text.slice(Math.max(0, rest.at(-3) - 300), rest.at(-3)) : '';
+    const paths = filesMeant(written, lead, index);
+    if (paths.length === 0 && !looksLikeFile(written, name !== undefined, index)) return whole;
     total += 1;
     const numbers = lines?.match(/\d+/g)?.map(Number) ?? [];
     const problems = paths.map((path) => faultOf(index, path, numbers, name));
@@ -49,23 +50,6 @@ export async function checkReferences(
     };
   const note = problem || `${count(total, 'reference')} checked against the files`;
   return { status: 'done', note, output: paragraphs(marked, `${note}.`, appendix), caveat: problem || undefined };
-}
-
-/** A path may be shortened to its last parts. */
-function filesMeant(written: string, { root, paths }: RepoIndex): string[] {
-  const path = join(written.replace(`${root}/`, '').replace(/^\[(?![^/]*\])/, ''));
-  return paths.includes(path) ? [path] : paths.filter((each) => each.endsWith(`/${path}`)).slice(0, 50);
-}
-
-/** Unlike `localhost:3000`, `example.com:443`, `node:20` or `12:30`. */
-function looksLikeFile(written: string, { paths }: RepoIndex): boolean {
-  const ending = /\.[a-z]\w*$/i.exec(written)?.[0];
-  if (!ending || /^\/\/|\s/.test(written)) return false;
-  return (
-    written.includes('/') ||
-    /^\.([cm]?[jt]sx?|py|rs|go|[ch](pp)?|java|lua)$/.test(ending) ||
-    paths.some((path) => path.endsWith(ending))
-  );
 }
 
 function faultOf({ root, files }: RepoIndex, path: string, numbers: number[], name?: string): string | undefined {
