@@ -25,7 +25,7 @@ steps:
 
       {{ inputs.job }}
 
-      Where the project has no tests, set them up in the way that is usual for its language. Leave failures that were there before as they are. The project's checks run as soon as you finish, and then the result is run as a user would run it. If such a run is sent back to you and its command was at fault, not your code, change nothing and give the right command.
+      Put the tests where the project's test command finds them. Where the project has no tests, set them up in the way that is usual for its language. Leave failures that were there before as they are. The project's checks run as soon as you finish, and then the result is run as a user would run it. If such a run is sent back to you and its command was at fault, not your code, change nothing and give the right command.
 
       Say what you built, and exactly how a user runs it.
 

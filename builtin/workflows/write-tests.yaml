@@ -29,7 +29,7 @@ steps:
     prompt: |
       Write tests for existing code. What the user asked, if anything: {{ inputs.job }}
 
-      Where that names what to test, keep to it. Otherwise take the first few functions above that hold real logic, passing over any that tests already reach through a caller. Read each one and its callers first. Follow the conventions above, and put the tests where the project's test command finds them: code will compare how many you wrote with how many more pass. With no tests yet, use the language's standard runner.
+      Where that names what to test, keep to it. Otherwise take the first few functions above that hold real logic, passing over any that tests already reach through a caller. Read each one and its callers first. Follow the conventions above, and put the tests where the project's test command finds them: code will check that each one ran. With no tests yet, use the language's standard runner.
 
       Do not change the code under test, and do not remove or skip a test. If a right test fails because the code is wrong, leave that test out, and start your answer with the bug: path:line, the input, what came and what should have.
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runBuiltIn } from '../support/indexed.ts';
 import { setUpRuns } from '../support/runs.ts';
-import { setUp } from '../support/setup.ts';
+import { needs, setUp } from '../support/setup.ts';
 
 const suite = (name, body) =>
   `import assert from 'node:assert';\nimport test from 'node:test';\nimport * as money from '../src/money.js';\ntest('${name}', () => ${body});\n`;
@@ -48,6 +48,27 @@ test.for([
   expect([receipt.status, receipt.step('references').output]).toEqual(['partial', expect.stringMatching(marked)]);
 });
 
+test('a reference to a file that is not there is marked whatever its kind, and an address or a time is not', async () => {
+  const invented = [
+    ...['config.yaml:12', 'App.vue:88', 'Dockerfile:40', 'Makefile:3', '.env.local:2', 'src/deploy:7'],
+    ...['`my docs/read me.md:4`', '`src/old money.js:2`', '`my docs/user guide.md:9`'],
+    '`add` is used by gone.js:4',
+    '`go` in `main.odin:3`',
+  ];
+  const others = [
+    ...['localhost:3000', 'example.com:443', 'node:20', '12:30', '127.0.0.1:80', 'db.local:5432', 'python:3.12'],
+    ...['library/node:20', 'https://bun.sh:443', '`curl example.com:443`', '`docker run node:20`', 'retry.max:3'],
+    ...['`api` at `example.com:443`', '`node cli.js:1`', '`my docs/user guide.md:1`', 'see my docs/user guide.md:1'],
+  ];
+  const text = [...invented, ...others].join('\n');
+  const weft = await setUpRuns([{ id: 'check', tool: 'check_references', with: { text } }], {
+    files: { ...files, 'my docs/user guide.md': 'Hello.\n', 'site.local': '' },
+    protocol: 'none',
+  });
+  const lines = (await weft.run()).step('check').output.split('\n');
+  expect(lines.flatMap((line) => /(.*) \*\*\[unverified/.exec(line)?.[1] ?? [])).toEqual(invented);
+});
+
 test('write-tests is told the gaps and conventions, and goes back for a test that the runner never found', async () => {
   const { project, receipt } = await runBuiltIn('write-tests', {
     files,
@@ -77,6 +98,60 @@ test('tests that pass because the code was changed are no pass', async () => {
     script: ({ results }) => (results.length > 0 ? 'Done.' : { calls }),
   });
   expect([receipt.status, receipt.summary]).toEqual(['partial', 'the code under test was changed too: src/money.js']);
+});
+
+const writing =
+  (...calls) =>
+  ({ results }) =>
+    results.length > 0 ? 'Done.' : { calls };
+const shell = (command) => ({ name: 'shell', args: { command } });
+
+test.for([
+  ['rm cli.js', 'the code under test was changed too: cli.js (deleted)'],
+  [': >cli.js; echo 2 >rate.rb', 'the code under test was changed too: cli.js, rate.rb'],
+  ['echo coverage >>.gitignore; echo Tested. >>README.md; echo >>package.json', ''],
+])('write-tests says what `%s` did to the code', async ([command, summary]) => {
+  const { receipt } = await runBuiltIn('write-tests', {
+    files: { ...files, 'rate.rb': '1', 'README.md': '', '.gitignore': '' },
+    script: writing(write('test/half.test.js', halves), shell(command)),
+  });
+  expect([receipt.status, receipt.summary]).toEqual([summary ? 'partial' : 'done', summary]);
+});
+
+const cases =
+  'import pytest\n\n@pytest.fixture\ndef test_data():\n    return 1\n\n@pytest.mark.parametrize("n", [1, 2, 3])\ndef test_many(n):\n    assert n\n';
+test.for([
+  ['class Checks', 'failed', 'did not run test_one (tests/test_new.py)'],
+  ['class TestMore', 'done', ''],
+])('cases of one test do not stand in for a test in `%s`', async ([owner, status, said], context) => {
+  needs(context, 'python3', ['-m', 'pytest', '--version']);
+  const { receipt } = await runBuiltIn('write-tests', {
+    files: { 'pytest.ini': '[pytest]\naddopts = -q -ra\n', 'tests/test_old.py': 'def test_old():\n    assert 1\n' },
+    script: writing(write('tests/test_new.py', `${cases}\n${owner}:\n    def test_one(self):\n        assert 1\n`)),
+  });
+  expect([receipt.status, receipt.summary]).toEqual([status, expect.stringContaining(said)]);
+});
+
+const added = `${files['test/add.test.js']}assert.equal(money.half(4), 2);\n`;
+test.for([
+  ['a test that never runs', [{ 'test/half.js': halves }], '1 test written, but no more passed than before'],
+  ['a script that never runs', [{ 'test/half.js': 'process.exit(1);' }], 'nothing shows that a new test ran'],
+  ['a test that runs once it is sent back', [{ 'test/half.js': halves }, 'mv test/half.js test/half.test.js'], ''],
+  ['one more assertion', [{ 'test/add.test.js': added }], ''],
+])('build-and-prove with %s', async ([, [first, second], summary]) => {
+  const probes = [{ title: 'It adds', command: 'node cli.js', exit: 0, shows: ['3'] }];
+  const { receipt } = await runBuiltIn('build-and-prove', {
+    files,
+    job: 'halving',
+    script({ prompt, tools, results }) {
+      if (prompt.includes('Plan a proof')) return JSON.stringify({ probes, unrun: [] });
+      if (!tools.includes('write')) return JSON.stringify({ verdict: 'proved', reason: 'It does.' });
+      const calls =
+        second && prompt.includes('halves (test/half.js)') ? [shell(second)] : [write(...Object.entries(first)[0])];
+      return results.length > 0 ? 'Built.' : { calls };
+    },
+  });
+  expect([receipt.status, receipt.summary]).toEqual([summary ? 'partial' : 'done', summary]);
 });
 
 test('study-and-build hands the study to the planner and the checked plan to the builder, and ends on the tests', async () => {

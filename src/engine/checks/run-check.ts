@@ -8,15 +8,27 @@ import { listFolder } from '../../store/files.ts';
 import { few } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { printable } from '../../text/printable.ts';
+import type { Actor } from '../../tools/act.ts';
 import { type CommandResult, describeEnding } from '../../tools/command.ts';
 import type { CommandPlan } from '../../tools/plan-command.ts';
 import type { CheckResult } from '../events.ts';
 import { type Block, findBlock, splitCounters, withCounters } from './blocked.ts';
 import { digestFailure } from './failure-digest.ts';
 import { missingLibraries } from './missing-library.ts';
+import { pytestOptions, withoutPasses } from './passed-tests.ts';
 
-/** `digest` is what an agent needs to act on a failure; `edited` says that the command's script has been changed. */
-export type CheckRun = { result: CheckResult; digest: string; edited: boolean; block?: Block; lacks?: string[] };
+/**
+ * `digest` is what an agent needs to act on a failure, and `printed` is the whole output. `edited` says that the
+ * command's script has been changed.
+ */
+export type CheckRun = {
+  result: CheckResult;
+  digest: string;
+  printed?: string;
+  edited: boolean;
+  block?: Block;
+  lacks?: string[];
+};
 
 /** Bounds the work that any pattern can do on a line, such as a minified bundle in a stack trace. */
 const maxLineLength = 1000;
@@ -45,11 +57,11 @@ export async function runCheck(
   check: CheckCommand,
   edited: boolean,
   plan: CommandPlan,
-  project: string,
+  actor: Pick<Actor, 'workspace' | 'env'>,
   copy?: string,
 ): Promise<CheckRun> {
   const { command, cwd, makes } = check;
-  const workspace = copy ?? project;
+  const workspace = copy ?? actor.workspace;
   const folder = join(workspace, cwd);
   const label = labelOf(check);
   const identity = { kind, command, ...(cwd !== '.' && { cwd }) };
@@ -62,14 +74,19 @@ export async function runCheck(
   const ignored = makes ? `mkdir ${makes} 2>/dev/null && echo '*' > ${makes}/.gitignore; ` : '';
   const script = edited ? frozen : ignored + command;
   // The copy shares the project's environment, which uv would point at the copy.
-  const env = { ...plainReports, ...(copy && { UV_NO_SYNC: '1' }) };
+  const env = {
+    ...plainReports,
+    PYTEST_ADDOPTS: pytestOptions(actor.env.PYTEST_ADDOPTS),
+    ...(copy && { UV_NO_SYNC: '1' }),
+  };
   const ended = await plan.run(
     { script: plan.confined ? withCounters(script) : script, cwd, env, maxLength: 32 * 2 ** 20 },
     copy,
   );
-  const [printed, counters] = plan.confined ? splitCounters(ended.all) : [ended.all, ''];
-  const lines = printed.replaceAll(`${workspace}/`, '').split('\n');
-  const output = printable(lines.map((line) => line.slice(0, maxLineLength)).join('\n'));
+  const [text, counters] = plan.confined ? splitCounters(ended.all) : [ended.all, ''];
+  const lines = text.replaceAll(`${workspace}/`, '').split('\n');
+  const printed = printable(lines.map((line) => line.slice(0, maxLineLength)).join('\n'));
+  const output = withoutPasses(printed);
   const report: TestReport =
     kind === 'test'
       ? readTestReport(
@@ -96,6 +113,7 @@ export async function runCheck(
     result: { ...identity, outcome, summary: `${label}: ${detail}`, ...(block ? { failures: [] } : report) },
     block,
     lacks,
+    printed,
     digest: digestFailure(label, output, failures, describeEnding(ended)),
     edited,
   };

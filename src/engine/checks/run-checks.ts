@@ -36,7 +36,7 @@ export async function runChecks(
       note(copy ? `${labelOf(check)}, ${copy.version}` : labelOf(check));
       const now = commands.current[kind].find(({ script, cwd }) => cwd === check.cwd && script === check.script);
       const edited = check.script !== undefined && !isDeepStrictEqual(now?.calls, check.calls);
-      runs.push(await runCheck(kind, check, edited, plan, actor.workspace, copy?.folder));
+      runs.push(await runCheck(kind, check, edited, plan, actor, copy?.folder));
       actor.signal.throwIfAborted();
     }
     return runs;

@@ -12,6 +12,7 @@ import { judgeOldSource } from './judge-old-source.ts';
 import { type Version, withVersion } from './old-source.ts';
 import { excuseLibraries } from './run-check.ts';
 import { type Commands, runChecks } from './run-checks.ts';
+import { traceNewTests } from './trace-new-tests.ts';
 import { findWeakening, readEdits } from './weakening/find-weakening.ts';
 
 /** What the checks are held against: how things stood before some edits, and those edits. */
@@ -42,7 +43,8 @@ export async function verifyAgainst(
 ): Promise<StepResult> {
   const { actor } = context;
   const rewritten = rewrittenTests(actor.workspace, earlier?.failingTests ?? {});
-  const weakening = findWeakening(readEdits(changes, actor.workspace, actor.snapshots), {
+  const edits = readEdits(changes, actor.workspace, actor.snapshots);
+  const weakening = findWeakening(edits, {
     baseline: earlier?.checks ?? [],
     hadTests,
     fixing: claim !== undefined,
@@ -62,13 +64,15 @@ export async function verifyAgainst(
     weakening,
     claim,
   });
-  if (!restsOnNewTests) return { ...result, checks };
+  const testFiles = traceNewTests(changes, edits, runs);
+  const evidence = { checks, ...(testFiles.length > 0 && { data: { testFiles } }) };
+  if (!restsOnNewTests) return { ...result, ...evidence };
   const testing = kinds.filter((kind) => kind !== 'lint');
   const tryOn = (version: Version) =>
     withVersion(version, context, async (folder) =>
       (await runChecks(testing, commands, context, { folder, version })).map(({ result }) => result),
     );
-  return { ...result, ...(await judgeOldSource(checks, earlier?.checks ?? [], tryOn)), checks };
+  return { ...result, ...(await judgeOldSource(checks, earlier?.checks ?? [], tryOn)), ...evidence };
 }
 
 async function recordBaseline(kinds: CheckKind[], context: StepContext): Promise<StepResult> {

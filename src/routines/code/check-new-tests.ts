@@ -1,83 +1,60 @@
 import { changesSinceBaseline } from '../../engine/earlier-work.ts';
-import type { CheckResult } from '../../engine/events.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { isTestFile } from '../../repo/index/file-roles.ts';
+import type { RepoIndex } from '../../repo/index/repo-index.ts';
+import type { FileChange } from '../../repo/snapshot.ts';
 import type { Home } from '../../store/home.ts';
-import { count } from '../../text/amounts.ts';
-import { code, paragraphs, section } from '../../text/markdown.ts';
+import { count, few } from '../../text/amounts.ts';
+import { paragraphs, section } from '../../text/markdown.ts';
 import type { Before } from './code-routines.ts';
 import { restMark } from './find-untested.ts';
+import { newTests } from './new-tests.ts';
 import { projectIndex } from './project-index.ts';
-import { countTests, splitTests } from './test-code.ts';
+import { splitTests } from './test-code.ts';
 
 type Arguments = { before: Before; summary: string; onlyTests: boolean };
 
-const testRuns = (checks: CheckResult[] = []) => checks.filter(({ kind }) => kind === 'test');
-const passed = (checks: CheckResult[]) => checks.reduce((sum, { counts }) => sum + (counts?.passed ?? 0), 0);
+/** What setting tests up may change: settings, manifests and their locks, build files and notes. */
+const setUp =
+  /(^|\/)([^/]*\.(config|setup|conf)\.\w+|(package|deno|composer|[jt]sconfig)[^/]*\.jsonc?|[^/]*[.-]lock[^/]*|(pyproject|Cargo|bunfig|pytest)\.toml|(pytest|tox)\.ini|setup\.(py|cfg)|requirements[^/]*|go\.(mod|sum)|pom\.xml|(GNUm|[Mm])akefile[^/]*|(Gem|Rake|Pip)file|meson\.build|configure\.ac|CMakeLists\.txt|[^/]*\.(gradle(\.kts)?|\w+proj|slnx?|cmake|gemspec|rockspec|md|rst))$/;
+/** What running them may write, where git does not ignore it. */
+const byProduct = /(^|\/)(\.[^/]+|__pycache__|node_modules|coverage|htmlcov|target|build|dist|obj)(\/|$)|\.(log|o)$/;
 
-/** A green suite says nothing of a test that the runner never found, so the tests written are held against its count. */
 export async function checkNewTests(
   { before, summary, onlyTests }: Arguments,
   context: StepContext,
   home: Home,
 ): Promise<StepResult> {
-  const { run } = context;
-  const { root, files } = await projectIndex(context, home);
-  const changes = [...changesSinceBaseline(run)];
-  const changed = changes.flatMap(([path, change]) => {
-    const file = files.get(path);
-    if (!file) return [];
-    const { tests, rest } = splitTests(root, file);
-    const added = countTests(tests) - (change.before ? (before[path]?.tests ?? 0) : 0);
-    const isSetUp = /(^|\/)[^/]*\.(config|setup)\.\w+$/.test(path);
-    return { path, added, altersCode: !!change.before && !!rest && !isSetUp && before[path]?.rest !== restMark(rest) };
-  });
-  const sendBack = (note: string, more = ''): StepResult => ({
-    status: 'failed',
-    note,
-    findings: paragraphs(`${note}.`, more),
-  });
-  const altered = changed.filter(({ altersCode }) => altersCode).map(({ path }) => path);
-  const suites = changed.filter(({ added }) => added > 0);
-  const written = suites.reduce((sum, { added }) => sum + added, 0);
+  const changes = [...changesSinceBaseline(context.run)];
+  const { isCounted, gained, written, rows, summaries, fault, doubt } = newTests(context.run);
+  const sendBack = (note: string): StepResult => ({ status: 'failed', note, findings: `${note}.` });
   const touchedTests = written > 0 || changes.some(([path, { after }]) => after && isTestFile(path));
   if (changes.length === 0) return sendBack('No file was changed');
   if (onlyTests && !touchedTests) return sendBack('No test was written');
+  if (fault) return { status: 'failed', ...fault };
 
-  const latest = [...run.steps.values()].findLast(({ outcome }) => outcome?.checks && !outcome.baseline);
-  const now = testRuns(latest?.outcome?.checks);
-  const gained = passed(now) - passed(testRuns(run.baseline?.checks));
-  const isCounted = now.length > 0 && now.every(({ counts }) => counts);
-  const rows = suites.map(({ path, added }) => `${code(path)}: ${count(added, 'test')}`);
-  if (isCounted && gained < written) {
-    const note = `${count(written, 'test')} written, but ${gained > 0 ? `only ${gained}` : 'no'} more passed than before`;
-    return sendBack(
-      note,
-      paragraphs(
-        section('Written', rows),
-        section(
-          'Run',
-          now.map((each) => each.summary),
-        ),
-      ),
-    );
-  }
+  const altered = onlyTests ? alteredCode(changes, before, await projectIndex(context, home)) : [];
   const caveat = [
     !touchedTests && 'no test was added for the change',
     touchedTests && !isCounted && 'no count of tests shows that the new ones ran',
-    touchedTests && isCounted && (gained < 1 || written < 1) && 'nothing shows that a new test ran',
-    onlyTests && altered.length > 0 && `the code under test was changed too: ${altered.slice(0, 3).join(', ')}`,
+    touchedTests && isCounted && (gained < 1 || written < 1 ? 'nothing shows that a new test ran' : doubt),
+    altered.length > 0 && `the code under test was changed too: ${few(altered)}`,
   ]
     .filter(Boolean)
     .join('; ');
   const note = caveat || `${count(gained, 'more test')} ran and passed`;
-  const output = paragraphs(
-    summary,
-    section('New tests', rows),
-    section(
-      'Checks',
-      now.map((each) => each.summary),
-    ),
-  );
+  const output = paragraphs(summary, section('New tests', rows), section('Checks', summaries));
   return { status: 'done', note, output, caveat: caveat || undefined };
+}
+
+/** The files that were there and are no part of the tests, in any language, that have been edited or deleted. */
+function alteredCode(changes: [string, FileChange][], before: Before, { root, files }: RepoIndex): string[] {
+  return changes.flatMap(([path, change]) => {
+    if (!change.before || isTestFile(path)) return [];
+    const file = files.get(path);
+    if (!file && byProduct.test(path)) return [];
+    if (!change.after) return `${path} (deleted)`;
+    const isSame = file && before[path]?.rest === restMark(splitTests(root, file).rest);
+    return isSame || setUp.test(path) ? [] : path;
+  });
 }

@@ -5,6 +5,7 @@ import { fenced, paragraphs } from '../../text/markdown.ts';
 import { callTool } from '../../tools/call-tool.ts';
 import { read } from '../../tools/read.ts';
 import { findQuote } from '../find-quote.ts';
+import { mayGoBack } from './may-go-back.ts';
 import type { Probe, Probed } from './probe.ts';
 import type { Diagnosis } from './routines.ts';
 import { runProbe } from './run-probe.ts';
@@ -23,9 +24,6 @@ export async function gatherFacts({ actor }: StepContext): Promise<StepResult> {
   ];
   return { status: 'done', note: headline(log) || 'No git history', output: paragraphs(...output) };
 }
-
-const mayGoBack = ({ scope, state }: StepContext) =>
-  state.repeats < (scope.workflow.steps.find(({ id }) => id === state.id)?.loop?.max ?? 0);
 
 /** Once its loop is used up the work goes on, since a reasoned guess is still worth having. */
 export async function reproduce(probe: Probe, context: StepContext): Promise<StepResult> {

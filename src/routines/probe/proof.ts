@@ -1,17 +1,19 @@
 import { changesSinceBaseline } from '../../engine/earlier-work.ts';
-import type { CheckResult } from '../../engine/events.ts';
 import { receiptOf } from '../../engine/receipt.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
-import { isTestFile } from '../../repo/index/file-roles.ts';
+import type { FileChange } from '../../repo/snapshot.ts';
 import { count } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { bullets } from '../../text/markdown.ts';
+import { newTests } from '../code/new-tests.ts';
+import { mayGoBack } from './may-go-back.ts';
 import type { Proof } from './routines.ts';
 
 /** The judge can take a pass away, but gives none to what did not run. */
-export function concludeProof({ built, results, unrun, judgement }: Proof, { run }: StepContext): StepResult {
+export function concludeProof({ built, results, unrun, judgement }: Proof, context: StepContext): StepResult {
+  const { run } = context;
   const { checks } = receiptOf(run);
-  const changed = [...changesSinceBaseline(run).keys()];
+  const changes = changesSinceBaseline(run);
   const report = (opening: string) =>
     [
       opening,
@@ -24,6 +26,8 @@ export function concludeProof({ built, results, unrun, judgement }: Proof, { run
     const output = report(`It does not do what was asked. ${judgement.reason}`);
     return { status: 'failed', note: headline(judgement.reason, 300), output, findings: output };
   }
+  const tests = newTests(run);
+  if (tests.fault && mayGoBack(context)) return { status: 'failed', ...tests.fault };
   const gaps = [
     ...results.filter(({ outcome }) => outcome !== 'held').map(({ title, note }) => `${title}: ${note}`),
     ...unrun,
@@ -34,11 +38,22 @@ export function concludeProof({ built, results, unrun, judgement }: Proof, { run
     const output = report(`Built but untested:\n\n${bullets(open)}`);
     return { status: 'untested', note: headline(open[0] ?? '', 300), output };
   }
-  // Some languages keep their tests in the source files.
-  const tested = changed.some(isTestFile) || passing(checks) > passing(run.baseline?.checks ?? []);
   const note = `Shown by ${count(results.length, 'command')}`;
-  const caveat = changed.length === 0 ? 'nothing was changed' : tested ? undefined : 'no test was added for it';
+  const caveat = changes.size === 0 ? 'nothing was changed' : doubtOfTests(tests, changes);
   return { status: 'done', note, caveat, output: report(`It was run, and did what was asked. ${judgement.reason}`) };
 }
 
-const passing = (checks: CheckResult[]) => checks.reduce((total, { counts }) => total + (counts?.passed ?? 0), 0);
+function doubtOfTests(
+  { files, gained, fault, doubt }: ReturnType<typeof newTests>,
+  changes: Map<string, FileChange>,
+): string | undefined {
+  if (fault) return fault.note;
+  if (doubt) return doubt;
+  if (gained > 0) return undefined;
+  const kept = files.filter(({ path }) => changes.get(path)?.after);
+  if (kept.length === 0) return 'no test was added for it';
+  // An assertion added to an old test leaves the count as it was.
+  return kept.some(({ path, seen }) => seen || changes.get(path)?.before)
+    ? undefined
+    : 'nothing shows that a new test ran';
+}

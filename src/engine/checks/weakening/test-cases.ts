@@ -2,15 +2,15 @@
 export type TestCase = { name: string; lines: string[]; owner?: string };
 
 const starts = [
-  /^\s*(?:async\s+)?def (test\w*)/,
-  /^func (?:\([^)]*\) )?((?:Test|Example|Fuzz)(?!Main\b)\w*)\(/,
+  /^\s*(?:async\s+)?def (test[\w\u0080-\uffff]*)/,
+  /^func (?:\([^)]*\) )?((?:Test|Example|Fuzz)(?!Main\b)[\w\u0080-\uffff]*)\(/,
   /^\s*(?:await )?(?:\w+\.)?[xf]?(?:it|test|specify|pending)(?:\.\w+)*(?:\([^'"`]*\))?[ (]\s*(?:\{\s*name:\s*)?(?:'(.*?)'|"(.*?)"|`(.*?)`)\s*(?:,|do\b|\)\s*(?:do|\{))/,
   /^\s*(?:TEST(?:_[FP]|_CASE)?|SCENARIO|BOOST_AUTO_TEST_CASE)\(([^)]*)\)/,
   /^\s*(?:(?:public|static|local) )*(?:void|int|function) (test\w*)\s*\(/,
 ];
 const marks =
   /^\s*(#\[(\w+::)*(rs)?test\b|@(Parameterized|Repeated)?Test\b|\[(Fact|Theory|Test|TestMethod|TestCase)\b)/;
-const markedName = /\b(?:fn|fun|void|Task|def) +(`.+?`|\w+) *[(<]/;
+const markedName = /\b(?:fn|fun|void|Task|def) +(`.+?`|[\w\u0080-\uffff]+) *[(<]/;
 
 export const skips = [
   /\b(it|test|describe|suite|context|t)(\.\w+)*\.(skip|skipIf|runIf|todo|fails|failing|ignore)\b|\bx(it|test|describe|context)\b[ (]|[{,]\s*(skip|todo|ignore)\s*:\s*(true|['"])|\bthis\.skip\(/,
