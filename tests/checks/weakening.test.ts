@@ -306,6 +306,11 @@ test.each([
   expect(found([edit(path, old, replacement)], { fixing: true })).toBe('');
 });
 
+test('a fix may change source that follows the tests of a Rust file', () => {
+  const withLimit = (limit) => `${files['src/lib.rs']}const LIMIT: u8 = ${limit};\n`;
+  expect(found([{ path: 'src/lib.rs', before: withLimit(1), after: withLimit(2) }], { fixing: true })).toBe('');
+});
+
 test('a fix may move tests with their tables', () => {
   const moved = Object.keys(expecting).flatMap((path) => [
     edit(path, /.+/s, ''),

@@ -21,6 +21,9 @@ const manifest = /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|deno\.jsonc?|
 /** Rust keeps tests in its source files. */
 export const holdsTests = (path: string) => path.endsWith('.rs') || (code.test(path) && isTestFile(path));
 export const testsIn = (path: string, text: string) => plainSource(path, isTestFile(path) ? text : inlineTests(text));
+/** A Rust file may go on with source after its tests. */
+const onlyTestsIn = (path: string, text: string) =>
+  isTestFile(path) ? testsIn(path, text) : testsIn(path, text).replace(/(?<=^\})[\s\S]*/m, '');
 
 /** The changes that could bear on the tests, with their texts. */
 export function readEdits(changes: ReadonlyMap<string, FileChange>, workspace: string, { copies }: Snapshots): Edit[] {
@@ -58,7 +61,7 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
     if (code.test(path) && isTestFile(basename(path)) && !isConfiguration(path) && !madeTexts.has(before))
       findings.push(...weakenedScript(before, after));
     const around = fixing && holdsTests(path) && findings.length === 0;
-    const changed = around ? changedAroundTests(testsIn(path, before), tests) : [];
+    const changed = around ? changedAroundTests(onlyTestsIn(path, before), tests) : [];
     if (changed.length > 0) findings.push(`what is expected outside a test was changed (${few(changed)})`);
     const context = { gone, hadTests: hadTests && !newParts.some((folder) => path.startsWith(folder)) };
     if (editsConfiguration(path, before, after, context)) findings.push('test configuration was edited');

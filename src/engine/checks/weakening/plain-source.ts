@@ -17,7 +17,7 @@ const syntaxes = [
   syntax(/\.lua$/, [/--\[\[[\s\S]*?\]\]|--.*/], [quoted]),
   syntax(/\.[cm]?[jt]sx?$/, [slashes], [/`(?:\\[\s\S]|[^`\\])*`/, quoted, regexLiteral]),
   syntax(/\.go$/, [slashes], [/`[^`]*`/, quoted]),
-  syntax(/\.rs$/, [slashes], [/\br(#*)"[\s\S]*?"\2|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\])'/]),
+  syntax(/\.rs$/, [slashes], [/\br(?<hashes>#*)"[\s\S]*?"\k<hashes>|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\])'/]),
 ];
 const other = syntax(/./, [slashes], [triple, quoted]);
 
