@@ -71,7 +71,7 @@ export const codeRoutines = (services: () => { home: Home }): Routine[] => [
   }),
   defineRoutine({
     name: 'check_new_tests',
-    description: "Checks that the runner's count rose by the number of tests written in this run",
+    description: 'Checks that the runner ran the tests written in this run',
     schema: z.object({ before, summary: text, onlyTests: z._default(z.boolean(), false) }),
     isCheck: true,
     run: async (args, context) => (await import('./check-new-tests.ts')).checkNewTests(args, context, services().home),
