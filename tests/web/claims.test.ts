@@ -47,6 +47,27 @@ test.each([
   ['$19.99', '$19^99', true],
   ['$19', '$19^1', true],
   ['10⁶', '10^6', true],
+  ['22', 'v22', true],
+  ['21', 'v21.0.0', true],
+  ['2024', 'FY2024', true],
+  ['25 years', 'Twenty-five years', true],
+  ['50%', 'half', true],
+  ['$0', 'Free', true],
+  ['73%', '72.6 per cent', true],
+  ['3 million', '2,981,000', true],
+  ['about 2.7', '2.74', true],
+  ['~280 TB', '281 terabytes', true],
+  ['more than 70%', '72.6%', true],
+  ['2,500+', '2,512', true],
+  ['nearly $10', '$9.99', true],
+  ['more than 75%', '72.6%', false],
+  ['about 85%', '72.6%', false],
+  ['72%', '72.6%', false],
+  ['about 2,000', '2024', false],
+  ['$12', '$12.40', false],
+  ['3.1', '3.12', false],
+  ['3.1', '3.12.1', false],
+  ['21.1', 'v21.0.0', false],
   ['106', '10⁶', false],
   ['10^9', '10^6 or 9', false],
   ['1.5', '1,500', false],
@@ -55,6 +76,30 @@ test.each([
   ['12%', '$12', false],
 ])('the figure in %j is the one in %j: %s', (claimed, given, same) => {
   expect(reasons(`${claimed} [1]`, 'Here', `Here: ${given}`).length === 0).toBe(same);
+});
+
+const site = `## Plus\n\nFor small teams that work together.\n\n$10 per member\n\n## Business\n
+For growing firms with many teams.\n\n$20 per member\n\nIt runs best at 5°C.^1 Backup heating starts at 30°C.
+| 3.10 | 2021-10-04 | 2026-10 |\n| 3.9 | 2020-10-05 | 2025-10-31 |`;
+
+test.each([
+  ['Business costs $20 per member [1].', '$10 per member', true],
+  ['Plus costs $20 per member [1].', '$10 per member', false],
+  ['A second heater kicks in near 30 °C [1].', 'It runs best at 5°C', true],
+  ['It runs best at 30°C [1].', 'It runs best at 5°C', false],
+  ['3.10 ends in 2026 [1].', '3.9 | 2020-10-05 | 2025-10-31', true],
+  ['3.9 ends in 2026 [1].', '3.9 | 2020-10-05 | 2025-10-31', false],
+])('%j may cite the page of %j for another of its figures: %s', (claim, quote, stands) => {
+  expect(reasons(claim, quote, site).length === 0).toBe(stands);
+});
+
+test('a free paraphrase stands on its quotation, and is said to', () => {
+  const claim = `Anyone who wants something simple and cheap should pick Basic [1].\n\n[1] ${url}`;
+  expect(judge(`${claim} “${basic}”`, plans)).toMatchObject({
+    unsupported: [],
+    text: expect.stringContaining('For 1 put in other words'),
+  });
+  expect(judge(claim, plans).unsupported).toHaveLength(1);
 });
 
 test('an answer in another language than its page is checked for its quotation and figures, and says so', () => {

@@ -12,6 +12,8 @@ test.each([
   ['<sup>1</sup>2020 only', '^1 2020 only'],
   ['101<sub>2</sub> and H<sub>2</sub>O', '101_2 and H2O'],
   ['The 1<sup>st</sup> Acme<sup>®</sup><sup><a href="#n">[3]</a></sup>', 'The 1st Acme®[3]'],
+  ['In 2022<sup><a href="#a">3</a>,<a href="#b">4</a></sup> 5<a href="#c"><sup>6</sup></a>', 'In 2022[3],[4] 5[6]'],
+  ['<a href="#c">10<sup>6</sup></a>', '10^6'],
   ['<del>$20</del><ins>$15</ins>', '~~$20~~ $15'],
   ['Now<s>20</s>15, <span style="text-decoration: line-through">9</span>8<del></del>', 'Now ~~20~~ 15, ~~9~~ 8'],
   ['<button>10</button><button>20</button><center>30</center>40', '10 20\n30\n40'],

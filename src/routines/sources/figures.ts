@@ -8,11 +8,20 @@ export type Figure = {
   scale?: number;
   /** What it counts: its sign, or else the next word. */
   unit?: string;
+  /** The least and the most that it may have been rounded from, as shares of itself. */
+  leeway?: Leeway;
 };
+type Leeway = [least: number, most: number];
 
 const scales = new Map(
   Object.entries({ k: 3, thousand: 3, m: 6, million: 6, b: 9, bn: 9, billion: 9, t: 12, trillion: 12 }),
 );
+
+const hedges: [RegExp, Leeway][] = [
+  [/(^| )(about|around|roughly|approximately|approx|circa|close to)$/, [0.95, 1.05]],
+  [/(^| )(over|above|more than|at least|>)$/, [1, 1.1]],
+  [/(^| )(nearly|almost|under|below|less than|fewer than|<)$/, [0.9, 1]],
+];
 
 /** The figures among the words that `wordsOf` gives. */
 export function figuresAmong(words: string[]): Figure[] {
@@ -24,8 +33,18 @@ export function figuresAmong(words: string[]): Figure[] {
     const trails = after === '%' || (/\p{Sc}/u.test(after) && !/^\d/.test(afterThat));
     const sign = trails ? after : /\p{Sc}/u.exec(before)?.[0];
     const unit = sign ?? (/^\p{L}/u.test(after) ? after : undefined);
-    return { written, readings: readingsOf(written, sign !== undefined), sign, scale: scales.get(after), unit };
+    const scale = scales.get(after);
+    const lead = words.slice(Math.max(0, index - 3), sign && !trails ? index - 1 : index).join(' ');
+    const hedged = hedges.find(([hedge]) => hedge.test(lead))?.[1];
+    // Shares and millions are rounded without a word of warning. Prices, versions, years and metres are not.
+    const leeway = hedged ?? (sign === '%' || (scale && (sign || after.length > 1)) ? roundingOf(written) : undefined);
+    return { written, readings: readingsOf(written, sign !== undefined), sign, scale, unit, leeway };
   });
+}
+
+function roundingOf(written: string): Leeway {
+  const half = 0.5 / Number(written.replace(/\D/g, ''));
+  return [1 - half, 1 + half];
 }
 
 function readingsOf(written: string, isAmount: boolean): string[] {
@@ -42,7 +61,18 @@ function readingsOf(written: string, isAmount: boolean): string[] {
 const scaled = ({ readings, scale }: Figure) =>
   scale ? readings.map((reading) => `${Number(`${reading}e${scale}`) || reading}`) : readings;
 
-export function isSameFigure(one: Figure, other: Figure): boolean {
+/** Whether a claim may give a source's figure so: as it is, rounded, or as the start of a version. */
+export function bearsOut(given: Figure, claimed: Figure): boolean {
+  if (isSameFigure(given, claimed)) return true;
+  if (given.sign !== claimed.sign || /^(19|20)\d\d$/.test(given.written)) return false;
+  if (/\.\d+\./.test(given.written) && given.readings.length === 1)
+    return given.written.startsWith(`${claimed.written}.`);
+  const [value = NaN, rounded = NaN] = [given, claimed].map((figure) => Number(scaled(figure).at(0)));
+  const { leeway } = claimed;
+  return leeway !== undefined && value >= rounded * leeway[0] && value <= rounded * leeway[1];
+}
+
+function isSameFigure(one: Figure, other: Figure): boolean {
   if (one.sign && other.sign && one.sign !== other.sign) return false;
   const meet = (some: string[], others: string[]) => some.some((reading) => others.includes(reading));
   // A lone "m" may be metres, so a scale counts against a figure only where both have one.

@@ -6,11 +6,12 @@ import { type Page, pagesAt, type Trail } from '../../tools/web/trail.ts';
 import {
   differInLanguage,
   flawInFigures,
-  flawInWords,
+  keepsToWords,
   saysSomething,
   type Terms,
   termsOf,
   termsOfPage,
+  touches,
 } from './claims.ts';
 import type { Citation, Claim } from './find-citations.ts';
 import { comparable, standsIn } from './quotations.ts';
@@ -46,14 +47,18 @@ export function judgeCitations(
   );
   const prose = termsOf(text.replace(/https?:\S+|[“"«„「][^”"»“」]*[”"»“」]/g, ' '));
   const isForeign = remembering((page: Page) => differInLanguage(prose, termsOn(page)));
-  // The words of a translation are on no page, so only its quotation and its figures can be checked.
-  const isTranslated = (claim: Claim) =>
-    saysSomething(quotedFor(claim)) && claim.cites.flatMap(pagesOf).some(isForeign);
-  const flawIn = remembering((claim: Claim) => {
-    const pages = [...new Set(claim.cites.flatMap(pagesOf))].map(termsOn);
-    const flaw = isTranslated(claim) ? undefined : flawInWords(termsIn(claim), pages);
-    return flaw ?? flawInFigures(termsIn(claim), quotedFor(claim), pages);
-  });
+  const termsBehind = ({ cites }: Claim) => [...new Set(cites.flatMap(pagesOf))].map(termsOn);
+  const isReworded = remembering((claim: Claim) => !keepsToWords(termsIn(claim), termsBehind(claim)));
+  // With a quotation behind it, a paraphrase need only touch its page. A translation cannot even do that.
+  const mayReword = (claim: Claim) =>
+    (quotedFor(claim).words.size + quotedFor(claim).figures.length > 0 &&
+      touches(termsIn(claim), termsBehind(claim))) ||
+    (saysSomething(quotedFor(claim)) && claim.cites.flatMap(pagesOf).some(isForeign));
+  const flawIn = remembering((claim: Claim) =>
+    isReworded(claim) && !mayReword(claim)
+      ? 'few of the words of the claim are on the page'
+      : flawInFigures(termsIn(claim), quotedFor(claim), termsBehind(claim)),
+  );
 
   function faultOf(citation: Citation): string | undefined {
     const { url, entry, quotes, beside, label, claim } = citation;
@@ -83,7 +88,7 @@ export function judgeCitations(
   const quoted = citations.filter(isQuoted);
   const worded = citations.filter(({ claim }) => claim && saysSomething(termsIn(claim)));
   const [loose, bare] = [keysOf([...quoted, ...worded]) - keysOf(quoted), sources - keysOf([...quoted, ...worded])];
-  const translated = new Set(citations.filter(({ claim }) => claim && isTranslated(claim)).map(keyOf)).size;
+  const reworded = keysOf(citations.filter(({ claim }) => claim && isReworded(claim))) - bad;
   const summary =
     sources === 0
       ? 'No source is cited, so nothing could be checked'
@@ -94,7 +99,8 @@ export function judgeCitations(
     [
       `**${summary}.**`,
       loose > 0 && `For ${loose} with no quotation, the claim's words and figures were found on the page.`,
-      translated > 0 && `For ${translated} in another language, only the quotation and the figures could be checked.`,
+      reworded > 0 &&
+        `For ${reworded} put in other words or another language, only the quotation and the figures could be checked.`,
       bare > 0 && `For ${bare} with no quotation and no claim beside it, only the fetch could be checked.`,
     ]
       .filter(Boolean)

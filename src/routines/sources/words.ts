@@ -23,6 +23,8 @@ export function wordsOf(text: string): string[] {
     .toLowerCase()
     .replace(/[\p{Cf}'’‘ʼ*`]|\uFE0F/gu, '')
     .replace(/[−–]/g, '-')
+    .replace(/\bv(?=\d)/g, '')
+    .replace(/(?<=\d) ?per ?cent\b/g, '%')
     .replace(/(?<=^|[\s(<>=\p{Sc}])\.(?=\d)/gu, '0.')
     .replaceAll('<=', '≤')
     .replaceAll('>=', '≥')
@@ -35,6 +37,6 @@ export function wordsOf(text: string): string[] {
 /** The words of each sentence, and of each line that does not carry one on. */
 export const sentencesOf = (text: string): string[][] =>
   text
-    .split(/(?=\n(?![ \t>]*\p{Ll}))|(?<=[.!?](?:["”)]|\[\d{1,3}\]){0,3} )(?=["“[]?[\p{Lu}\p{Lo}])|(?<=。)/u)
+    .split(/(?=\n(?![ \t>]*\p{Ll}))|(?<=[.!?](?:["”)]|\[\d{1,3}\]|\^\d{1,3}){0,3} )(?=["“[]?[\p{Lu}\p{Lo}])|(?<=。)/u)
     .map(wordsOf)
     .filter((words) => words.length > 0);

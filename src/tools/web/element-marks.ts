@@ -9,6 +9,7 @@ export type Node = {
   nextSibling: Node | null;
   getAttribute(name: string): string | null;
   querySelector(selector: string): Node | null;
+  closest(selector: string): Node | null;
 };
 
 type Marks = [before: string, after: string];
@@ -27,6 +28,9 @@ const struck = names('del s strike');
 const operators: Record<string, string[]> = { msup: ['^'], msub: ['_'], msubsup: ['_', '^'], mfrac: ['/'] };
 
 const textIn = (node: Node | null) => node?.textContent?.trim() ?? '';
+
+const isRaised = (node: Node) => node.closest('sup') !== null || textIn(node.querySelector('sup')) === textIn(node);
+const isLinked = (node: Node) => node.querySelector('a') !== null || textIn(node.closest('a')) === textIn(node);
 
 /** The words that stand for a picture. Icons count only in a table, since elsewhere they are mostly ornament. */
 export function labelOf(node: Node, inCell: boolean): string | undefined {
@@ -68,6 +72,9 @@ function meaningOf(node: Node): Marks {
   if (node.nodeType !== 1) return ['', ''];
   if (struck.has(name) || /line-through/i.test(node.getAttribute('style') ?? ''))
     return textIn(node) ? [`${apart}~~`, `~~${apart}`] : ['', ''];
+  // A raised number that is a link is a footnote, and no power of the figure before it.
+  if (name === 'a' && /^\d{1,3}$/.test(textIn(node)) && isRaised(node)) return ['[', ']'];
+  if (name === 'sup' && /^\d/.test(textIn(node)) && isLinked(node)) return ['', ''];
   if (name === 'sup' || name === 'sub') return scriptMarks(node);
   if (name === 'msqrt') return ['√(', ')'];
   const formula = node.parentNode;
