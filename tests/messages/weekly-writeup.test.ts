@@ -127,6 +127,18 @@ test.each([
   ['my work over the past week', '03-25 03-31'],
   ["It's Friday, do the weekly for today's standup, since I may be off for two days", '03-25 03-31'],
   ["my weekly update for the January launch, and mention last month's outage", '03-25 03-31'],
+  ['my weekly update, and mention that we launch in June', '03-25 03-31'],
+  ['a status update. Say that v2.1 ships this quarter', '03-25 03-31'],
+  ['write up my week, I was out from Monday to Tuesday', '03-25 03-31'],
+  ['my weekly update for April and Tom', '03-25 03-31'],
+  ['my update, in the same format as last month', '03-25 03-31'],
+  ['a status update on the Q1 roadmap and about our 30-day trial', '03-25 03-31'],
+  ['a status update for the 2027-03-02 meeting', '03-25 03-31'],
+  ['an update for Tom, and say what I did last month', '02-01 02-28'],
+  ["hi, I'm writing a report for December", '12-01 12-31'],
+  ['mention the outage, and cover last month', '02-01 02-28'],
+  ['a report for May', '05-01 05-31'],
+  ['a 2-week overview', '03-18 03-31'],
 ])('the request "%s" covers %s', (job, days) => expect(daysOf(job)).toBe(days));
 
 test.each([
