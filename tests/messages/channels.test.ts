@@ -54,7 +54,9 @@ test('in the chat a draft connects a channel, is edited there and in $EDITOR, an
   await press('webhook URL', `${keys.paste(channel.secret)}${keys.enter}`);
   await press('1. Send', 'e');
   await press('Edit the message', `${keys.ctrl('j')}Thanks${keys.enter}`);
-  await press(/Thanks.*1\. Send/s, keys.ctrl('g'));
+  // A second Enter, meant as a new paragraph, leads back to the editor.
+  await press(/Thanks.*› 2\. Edit it.*enter choose/s, keys.enter);
+  await press('Edit the message', keys.ctrl('g'));
   await press(/Monday.*1\. Send/s, `y${keys.enter}`);
   await chat.sees('Sent to team on Slack');
   expect(posts.map(({ text }) => text)).toEqual(['We ship on Monday.\nThanks']);

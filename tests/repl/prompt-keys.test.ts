@@ -16,7 +16,7 @@ function press(kind, keys) {
   const [request, answers] = [requests[kind], []];
   const [settle, stop] = [(answer) => answers.push(answer), () => answers.push('stop')];
   const panel = request.draft
-    ? createDraftPrompt(request, Object(), settle, stop)
+    ? createDraftPrompt(request, Object(), settle, stop, false)
     : createWaitPrompt(Object({ request }), 'run', 'tab', settle, stop);
   for (const [key, read] of keys.matchAll(/\[(.*?)\]|./g)) {
     if (key === '…') panel.paused();

@@ -20,6 +20,7 @@ export function createDraftPrompt(
   tools: DraftTools,
   settle: (answer: Answer) => void,
   stop: () => void,
+  justEdited: boolean,
 ): Panel {
   const { text } = request.draft;
   const editors = { edit: createLineEditor(), revise: createLineEditor() };
@@ -48,7 +49,9 @@ export function createDraftPrompt(
     { label: 'Discard', key: 'n', final: true, choose: () => settle({ type: 'reject' }) },
   ];
   const words = { hint: 'enter revise', take: say };
-  const menu = createMenu({ options, words, hints: ['ctrl+g $EDITOR', 'esc stop'], cancel: stop });
+  // Enter twice in the editor is meant as a new paragraph, and must not send what is half written.
+  const startAt = justEdited ? 'e' : undefined;
+  const menu = createMenu({ options, words, startAt, hints: ['ctrl+g $EDITOR', 'esc stop'], cancel: stop });
 
   return {
     view() {

@@ -10,6 +10,8 @@ export type MenuSetup = {
   options: MenuOption[];
   /** What becomes of a typed line that names no option. */
   words?: { hint: string; take(text: string): void };
+  /** The key of the option that starts selected, where that is not the first. */
+  startAt?: string;
   hints: string[];
   cancel(key: string): void;
 };
@@ -18,9 +20,9 @@ export type MenuSetup = {
  * The options of a prompt. A key may as well be the first letter of a sentence, so all that is typed goes on a line,
  * and a key chooses only on Enter or once nothing has followed it.
  */
-export function createMenu({ options, words, hints, cancel }: MenuSetup) {
+export function createMenu({ options, words, startAt, hints, cancel }: MenuSetup) {
   const line = createLineEditor();
-  let selected = 0;
+  let selected = startAt ? options.findIndex(({ key }) => key === startAt) : 0;
   let isLoneKey = false;
 
   const typed = () => line.draft.text.trim();

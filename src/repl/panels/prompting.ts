@@ -35,6 +35,7 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
   let answered: Wait | undefined;
   /** The user moved to the composer on purpose, and has not sent anything since. */
   let aside = false;
+  let justEdited = false;
 
   function arm(): void {
     clearTimeout(timer);
@@ -57,6 +58,7 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
   function open(run: OpenRun, wait: Wait): Prompt {
     const settle = (answer: Parameters<Session['board']['settle']>[2]) => {
       [answered, prompt] = [wait, undefined];
+      justEdited = answer.type === 'answer' && answer.edited === true;
       session.board.settle(run, wait.id, answer).catch((error) => {
         answered = undefined;
         failed(error);
@@ -71,7 +73,7 @@ export function createPrompting({ session, isTyping, changed, failed, draftTools
       wait,
       focused: false,
       panel: draft
-        ? createDraftPrompt({ ...request, draft }, draftTools(), settle, session.stop)
+        ? createDraftPrompt({ ...request, draft }, draftTools(), settle, session.stop, justEdited)
         : createWaitPrompt(
             wait,
             isTurn(run.id) ? 'chat' : 'run',
