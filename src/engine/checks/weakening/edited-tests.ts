@@ -1,13 +1,15 @@
 import { count, few } from '../../../text/amounts.ts';
 import { groupBy } from '../../../text/group-by.ts';
 import { asksTheSame, isRewrapped } from './changed-expectations.ts';
-import { assertion, bare, codeLines, skips, type TestCase, testCases } from './test-cases.ts';
+import { assertion, bare, codeLines, skips, type TestCase, testCases, testOption } from './test-cases.ts';
 
 /** `failed` tells whether a test failed before any edit. `fixing` says that no test's expectation should change. */
 export type Standard = { failed(name: string): boolean; fixing: boolean };
 
-const focus =
-  /\b(it|test|describe|suite|context)(\.\w+)*\.only\b|^\s*f(it|describe|context)[ (]\s*['"]|[{,]\s*(only|focus)\s*:\s*true|, :focus\b/;
+const focus = [
+  /\b(it|test|describe|suite|context)(\.\w+)*\.only\b|^\s*f(it|describe|context)[ (]\s*['"]|, (:focus|focus: true)\b.* do\b/,
+  testOption('only'),
+];
 const exit = /\b(process|sys|os|Deno|System)\.(_?exit|Exit)\(0?\)/;
 const bareReturn = /(^\s*|[:{);] *|\bthen )return( (None|nil|true|Ok\(\(\)\)))?\s*(;|\}|$|end\b|if\b|unless\b)/;
 const muffle =
@@ -49,7 +51,7 @@ export function weakenedTests(before: string, after: string, arrived: TestCase[]
     if (!test && !bodies.has(bodyOf(old)) && !isRewrapped(old, after)) deleted.push(old.name);
   }
   if (deleted.length > 0) findings.unshift(`${count(deleted.length, 'test')} deleted (${few(deleted)})`);
-  if (amount(now, focus) > amount(was, focus)) findings.push('a test was set to run alone');
+  if (amount(now, ...focus) > amount(was, ...focus)) findings.push('a test was set to run alone');
   const added = [...current.values()].flat();
   const defined = new Set(earlier.map(({ owner, name }) => `${owner} ${name}`));
   for (const { owner, name, lines } of added)

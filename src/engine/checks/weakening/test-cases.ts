@@ -1,3 +1,5 @@
+import { quoted } from './plain-source.ts';
+
 /** One test as it is written: its lines from the first to the last, without comments. `owner` is its class. */
 export type TestCase = { name: string; lines: string[]; owner?: string };
 
@@ -12,8 +14,15 @@ const marks =
   /^\s*(#\[(\w+::)*(rs)?test\b|@(Parameterized|Repeated)?Test\b|\[(Fact|Theory|Test|TestMethod|TestCase)\b)/;
 const markedName = /\b(?:fn|fun|void|Task|def) +(`.+?`|[\w\u0080-\uffff]+) *[(<]/;
 
+/** An option that a test or a suite is given. Anywhere else, such a key is data. */
+export const testOption = (keys: string) =>
+  new RegExp(
+    `\\b(it|test|describe|suite|context|step)\\(\\s*((${quoted.source}|\`[^\`]*\`|\\w+),\\s*)?\\{([^{}]*,)?\\s*(${keys})\\s*:\\s*(true|['"])`,
+  );
+
 export const skips = [
-  /\b(it|test|describe|suite|context|t)(\.\w+)*\.(skip|skipIf|runIf|todo|fails|failing|ignore)\b|\bx(it|test|describe|context)\b[ (]|[{,]\s*(skip|todo|ignore)\s*:\s*(true|['"])|\bthis\.skip\(/,
+  /\b(it|test|describe|suite|context|t)(\.\w+)*\.(skip|skipIf|runIf|todo|fails|failing|ignore)\b|\bx(it|test|describe|context)\b[ (]|\bthis\.skip\(/,
+  testOption('skip|todo|ignore'),
   /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip|exit)\(|@(unittest\.)?(skip\w*|expectedFailure)\b|\b[sS]kipTest\b|__test__\s*=\s*False/,
   /#\[(ignore|should_panic)\b|#!?\[cfg(_attr)?\((?!test\))|\.Skip(f|Now)?\(|^\/\/(go:build| \+build) /,
   /@(Disabled\w*|Enabled\w+|Ignore)\b|\bassume(True|False|That)\(|\bSkip\s*=|\[(Ignore|Explicit)\b|Assert\.(Ignore|Inconclusive|Pass)\(/,
