@@ -18,6 +18,8 @@ export type Evidence = {
   baseline?: CheckResult[];
   /** What the run has done to the project's files. */
   changes: ReadonlyMap<string, FileChange>;
+  /** The files whose tests were edited. In Rust these may be source files. */
+  withTests?: string[];
   /** Test files that failed at the baseline and have lost lines since. */
   rewritten: string[];
   /** What the edits show of tests that now ask less. */
@@ -52,7 +54,7 @@ export function judgeChecks(evidence: Evidence): Judgement {
   return { ...judgement, ...caveats, output: `${output}${listing}`, findings: findings && findings + listing };
 }
 
-function judgeResults({ kinds, runs, baseline = [], changes, rewritten, claim }: Evidence): Judgement {
+function judgeResults({ kinds, runs, baseline = [], changes, withTests = [], rewritten, claim }: Evidence): Judgement {
   const pairs = runs.map((run): Pair => ({ ...run, earlier: baseline.find((result) => isSame(result, run.result)) }));
   const summary = summaryOf(pairs);
   // Being unable to run is no excuse for a check that ran before the edits.
@@ -100,7 +102,9 @@ function judgeResults({ kinds, runs, baseline = [], changes, rewritten, claim }:
   }
   // An assertion added to an old test leaves the count as it was. So does a new file that the runner never finds.
   const counted = tests.every(({ result }) => result.counts);
-  const extended = [...changes].some(([path, { before, after }]) => isTestFile(path) && after && (before || !counted));
+  const extended = [...changes].some(
+    ([path, { before, after }]) => (isTestFile(path) || withTests.includes(path)) && after && (before || !counted),
+  );
   if (unproved && !moreTests && !extended)
     return { status: 'untested', note: 'The checks pass, but no test shows the bug or its fix', output: summary };
 

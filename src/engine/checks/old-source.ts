@@ -35,8 +35,9 @@ export async function withVersion<T>(
   return withProjectCopy(workspace, paths, work, reverted);
 }
 
-/** Rust keeps a file's tests in a module at its end. */
+/** Rust keeps a file's tests in a module at its end, or in another file that it declares. */
+const rustTests = /^#\[cfg\(test\)]\s*(?:#\[[^\n]*\s*)*(?:pub\S* )?mod \w+(?:;| \{.*)/gms;
+
 function withTestsOf(file: string, old: Buffer): string {
-  const tests = /^#\[cfg\(test\)]\s*mod \w+ \{.*/ms;
-  return old.toString().replace(tests, '') + (tests.exec(readFileSync(file, 'utf8'))?.[0] ?? '');
+  return [old.toString().replace(rustTests, ''), ...(readFileSync(file, 'utf8').match(rustTests) ?? [])].join('\n');
 }

@@ -15,7 +15,7 @@ import type { CheckResult } from '../events.ts';
 import { type Block, findBlock, splitCounters, withCounters } from './blocked.ts';
 import { digestFailure } from './failure-digest.ts';
 import { missingLibraries } from './missing-library.ts';
-import { pytestOptions, withoutPasses } from './passed-tests.ts';
+import { pytestOptions, withoutPasses, withVerdictsApart } from './passed-tests.ts';
 
 /**
  * `digest` is what an agent needs to act on a failure, and `printed` is the whole output. `edited` says that the
@@ -85,7 +85,7 @@ export async function runCheck(
   );
   const [text, counters] = plan.confined ? splitCounters(ended.all) : [ended.all, ''];
   const lines = text.replaceAll(`${workspace}/`, '').split('\n');
-  const printed = printable(lines.map((line) => line.slice(0, maxLineLength)).join('\n'));
+  const printed = withVerdictsApart(printable(lines.map((line) => line.slice(0, maxLineLength)).join('\n')));
   const output = withoutPasses(printed);
   const report: TestReport =
     kind === 'test'

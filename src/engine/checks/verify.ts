@@ -55,16 +55,17 @@ export async function verifyAgainst(
   const ran = await runChecks(kinds, commands, context);
   const runs = earlier ? ran : ran.map(excuseLibraries);
   const checks = runs.map(({ result }) => result);
+  const testFiles = traceNewTests(changes, edits, runs);
   const { restsOnNewTests, ...result } = judgeChecks({
     kinds,
     runs,
     baseline: earlier?.checks,
     changes,
+    withTests: testFiles.map(({ path }) => path),
     rewritten,
     weakening,
     claim,
   });
-  const testFiles = traceNewTests(changes, edits, runs);
   const evidence = { checks, ...(testFiles.length > 0 && { data: { testFiles } }) };
   if (!restsOnNewTests) return { ...result, ...evidence };
   const testing = kinds.filter((kind) => kind !== 'lint');

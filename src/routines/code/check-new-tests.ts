@@ -26,9 +26,11 @@ export async function checkNewTests(
   home: Home,
 ): Promise<StepResult> {
   const changes = [...changesSinceBaseline(context.run)];
-  const { isCounted, gained, written, rows, summaries, fault, doubt } = newTests(context.run);
+  const { files, isCounted, gained, written, rows, summaries, fault, doubt } = newTests(context.run);
   const sendBack = (note: string): StepResult => ({ status: 'failed', note, findings: `${note}.` });
-  const touchedTests = written > 0 || changes.some(([path, { after }]) => after && isTestFile(path));
+  const extended = files.filter((file) => file.extended).map(({ path }) => path);
+  const touchedTests =
+    written > 0 || extended.length > 0 || changes.some(([path, { after }]) => after && isTestFile(path));
   if (changes.length === 0) return sendBack('No file was changed');
   if (onlyTests && !touchedTests) return sendBack('No test was written');
   if (fault) return { status: 'failed', ...fault };
@@ -37,12 +39,14 @@ export async function checkNewTests(
   const caveat = [
     !touchedTests && 'no test was added for the change',
     touchedTests && !isCounted && 'no count of tests shows that the new ones ran',
-    touchedTests && isCounted && (gained < 1 || written < 1 ? 'nothing shows that a new test ran' : doubt),
+    touchedTests && isCounted && (gained < 1 && extended.length === 0 ? 'nothing shows that a new test ran' : doubt),
+    !onlyTests && changes.every(([path]) => isTestFile(path)) && 'only tests were changed',
     altered.length > 0 && `the code under test was changed too: ${few(altered)}`,
   ]
     .filter(Boolean)
     .join('; ');
-  const note = caveat || `${count(gained, 'more test')} ran and passed`;
+  const ran = gained > 0 ? count(gained, 'more test') : `The extended tests in ${few(extended)}`;
+  const note = caveat || `${ran} ran and passed`;
   const output = paragraphs(summary, section('New tests', rows), section('Checks', summaries));
   return { status: 'done', note, output, caveat: caveat || undefined };
 }

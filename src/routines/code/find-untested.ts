@@ -58,8 +58,9 @@ export async function findUntested(about: string, context: StepContext, home: Ho
   };
 }
 
-/** Stays the same when tests are added after blank lines. */
-export const restMark = (rest: string): string => digest(rest.replace(/\s+/g, '')).slice(0, 16);
+/** Stays the same when tests are added after blank lines, or Rust is told of a file of them. */
+export const restMark = (rest: string): string =>
+  digest(rest.replace(/#\[cfg\(test\)]\s*mod \w+;|\s+/g, '')).slice(0, 16);
 
 function conventions({ root }: RepoIndex, suites: IndexedFile[], target?: IndexedFile): string {
   const alike = suites.filter(({ language }) => language === target?.language);
