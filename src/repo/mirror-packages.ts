@@ -20,6 +20,8 @@ export type Ends = { workspace: string; copy: string; folders: ReadonlySet<strin
 /** Where installers put links and paths to the project's own sources. Other folders are linked whole. */
 const opened = /^(@[^/]+|\.?bin|lib(64)?(\/(python|pypy)[^/]*(\/site-packages)?)?)$/;
 const pointers = /^\.?bin\/|\.(pth|egg-link)$|\/(__editable__|_editable_impl_)[^/]*\.py$/;
+/** pnpm's programs are scripts, which find what they start by a path from their own folder. */
+const startedByScript = /(?<=\$basedir\w*"?\/'?)\.\.\/[^"']+/g;
 const caches = /(^|\/)(\.cache|\.tmp|\.vite.*|__pycache__)$/;
 
 export function foldersOf(files: Iterable<string>): Set<string> {
@@ -29,9 +31,11 @@ export function foldersOf(files: Iterable<string>): Set<string> {
   return folders;
 }
 
-/** Text with each mention of the workspace changed to its copy. */
-export const inCopy = (text: string, workspace: string, copy: string): string =>
-  text.replace(new RegExp(`(?<![\\w.-])${workspace.replace(/\W/g, '\\$&')}(?![\\w.-])`, 'g'), () => copy);
+/** Text with each mention of the workspace changed to its copy, but for paths into pnpm's store, which no copy has. */
+export function inCopy(text: string, workspace: string, copy: string): string {
+  const mention = String.raw`(?<![\w.-])${workspace.replace(/\W/g, '\\$&')}(?![\w.-]|[^:"'\n]*/node_modules/\.pnpm/)`;
+  return text.replace(new RegExp(mention, 'g'), () => copy);
+}
 
 /**
  * Gives the copy a `node_modules` or a Python environment with a link for each installed package. Those that are the
@@ -57,10 +61,18 @@ export function mirrorPackages(root: string, { workspace, copy, folders }: Ends)
       return;
     }
     const text = stats.isFile() && pointers.test(path) ? sourceText(workspace, from) : undefined;
-    if (text?.includes(workspace) && !text.includes('\0'))
-      writeFileSync(to, inCopy(text, workspace, copy), { mode: stats.mode });
+    if (text && (text.includes(workspace) || text.match(startedByScript)) && !text.includes('\0'))
+      writeFileSync(to, withTargets(inCopy(text, workspace, copy), dirname(from), dirname(to)), { mode: stats.mode });
     // An environment that git does not ignore has been copied, but for its links.
     else if (!existsSync(to)) symlinkSync(stats.isSymbolicLink() ? follow(from) : from, to);
+  }
+
+  function withTargets(script: string, from: string, to: string): string {
+    return script.replace(startedByScript, (written) => {
+      const target = resolve(from, written);
+      const isInStore = !contains(workspace, target) || relative(workspace, target).includes('node_modules/.');
+      return isInStore ? relative(realpathSync.native(to), target) : written;
+    });
   }
 
   function follow(link: string): string {

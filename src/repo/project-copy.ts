@@ -66,7 +66,12 @@ export function environmentInCopy(workspace: string, copy: string, env: Environm
   const changed = ['PATH', 'VIRTUAL_ENV', 'PYTHONPATH', 'NODE_PATH'].flatMap((name) =>
     env[name] ? [[name, moved(env[name])]] : [],
   );
-  return environmentIn(copy, { ...env, ...Object.fromEntries(changed) });
+  // Before they run anything, pnpm and uv would find that the packages were installed elsewhere, and install again.
+  const asLent = {
+    pnpm_config_verify_deps_before_run: 'false',
+    ...(existsSync(join(copy, '.venv')) && { UV_NO_SYNC: '1' }),
+  };
+  return environmentIn(copy, { ...env, ...Object.fromEntries(changed), ...asLent });
 }
 
 /** `paths` are the files that the copy holds. */

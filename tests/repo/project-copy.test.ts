@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withProjectCopy } from '../../src/repo/project-copy.ts';
+import { environmentInCopy, withProjectCopy } from '../../src/repo/project-copy.ts';
 import { writeFiles } from '../support/project.ts';
 import { needs, setUp } from '../support/setup.ts';
 
@@ -32,6 +32,35 @@ test.each([
     cd packages/app; node -p 'require("@my/core") + require("b")'`;
   expect(await project.tryInCopy(script)).toBe('module.exports = "new"\nnewlent');
   expect(project.read('packages/core/index.js')).toBe(core['packages/core/index.js']);
+});
+
+test.each([
+  ['node_modules/.bin/b', '"$basedir/../.pnpm/b/node_modules/b/bin.js"', 'lent'],
+  ['node_modules/.bin/b', `"$basedir_abs"/'../.pnpm/b/node_modules/b/bin.js'`, 'lent'],
+  ['node_modules/.bin/b', '"$basedir/../b/bin.js"', 'lent'],
+  ['packages/app/node_modules/.bin/b', '"$basedir/../../../../node_modules/.pnpm/b/node_modules/b/bin.js"', 'lent'],
+  ['node_modules/.bin/b', '"$basedir/../../packages/core/index.js"', 'new'],
+])('a program that pnpm installed starts in the copy: %s %s', async (program, target, printed) => {
+  const store = {
+    'node_modules/.pnpm/b/node_modules/b/bin.js': 'console.log(require("hoisted"))',
+    'node_modules/.pnpm/other/node_modules/hoisted/index.js': 'module.exports = "lent"',
+  };
+  const project = await projectWith(core, store, { 'node_modules/b': '.pnpm/b/node_modules/b' });
+  project.write({
+    [program]: `basedir=$(dirname "$0"); basedir_abs=$basedir
+      NODE_PATH="${project.folder}/node_modules/.pnpm/other/node_modules" exec node ${target}`,
+  });
+  expect(await project.tryInCopy(`echo 'console.log("new")' > packages/core/index.js; sh ${program}`)).toBe(printed);
+});
+
+test('pnpm and uv are told to use the packages that were lent', async () => {
+  const environment = async (ignored) => {
+    const { folder, env } = await projectWith({ 'a.py': '' }, ignored);
+    return withProjectCopy(folder, ['a.py'], async (copy) => environmentInCopy(folder, copy, env));
+  };
+  const lent = await environment({ '.venv/pyvenv.cfg': '' });
+  expect(lent).toMatchObject({ pnpm_config_verify_deps_before_run: 'false', UV_NO_SYNC: '1' });
+  expect(await environment({})).not.toHaveProperty('UV_NO_SYNC');
 });
 
 test("a package's built entry points and programs are copied, and no other ignored file", async () => {
