@@ -105,13 +105,19 @@ test.for([
     'PASSED test_b.py::test_other',
   ],
   [
+    'the cases of a later one with its name',
+    'test_a.py',
+    'def test_adds():\n    assert 0\n\n@pytest.mark.parametrize("n", [1, 2])\ndef test_adds(n):\n    assert n\n',
+    'PASSED test_a.py::test_adds[1]\nPASSED test_a.py::test_adds[2]',
+  ],
+  [
     'a pass that was never awaited',
     'test_a.py',
     'class A(TestCase):\n    async def test_adds(self):\n        assert 0\n',
     "RuntimeWarning: coroutine 'A.test_adds' was never awaited",
   ],
 ])('a test that did not run is not hidden by %s', ([, path, text, printed]) => {
-  expect(said({ [path]: text }, printed, 1)).toMatch(/did not run (test_)?adds/);
+  expect(said({ [path]: text }, printed, printed.split('\n').length)).toMatch(/did not run (test_)?adds/);
 });
 
 test('Go still names a test whose verdict follows what it printed', () => {

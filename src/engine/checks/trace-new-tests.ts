@@ -49,8 +49,12 @@ export function traceNewTests(changes: ReadonlyMap<string, FileChange>, edits: E
     const fresh = new Set(without(now.map(keyOf), was.map(keyOf)));
     const ran = (test: Written) => listings.some((each) => isListed(each, path, test.name, isMixin(test)));
     const isUnlisted = (test: Written) => isComplete && listedByName.test(path) && !ran(test);
+    // Of two Python tests with one name, the later takes the place of the earlier.
+    const kept = new Set(path.endsWith('.py') ? new Map(now.map((test) => [keyOf(test), test])).values() : now);
     const isUnrun = (test: Written) => isUnlisted(test) || listings.some((each) => wasNeverAwaited(each, test.name));
-    const unrun = now.filter((test) => test.name && fresh.has(keyOf(test)) && isUnrun(test)).map(({ name }) => name);
+    const unrun = now
+      .filter((test) => test.name && fresh.has(keyOf(test)) && (isUnrun(test) || !kept.has(test)))
+      .map(({ name }) => name);
     const extended = editedTests(before, after).some((test) => !isUnrun(test));
     const seen = now.some(ran) || listings.some((each) => isMentioned(each, path));
     const expands = (after.match(expansion)?.length ?? 0) > (before.match(expansion)?.length ?? 0);
