@@ -6,12 +6,13 @@ import { setUpRepo } from '../support/reviewed-repo.ts';
 const inTest = { paths: ['test'] };
 const [staged, uncommitted] = ['staged', 'uncommitted'].map((type) => ({ revision: { type } }));
 const commit = (name) => ({ revision: { type: 'commit', name } });
+const against = (base) => ({ revision: { type: 'branch', base } });
 const last = (amount) => ({ revision: { type: 'range', from: `HEAD~${amount}`, to: 'HEAD' } });
 
 test('a word narrows the review only where it is used as a name', async () => {
   const files = { 'test/a.js': '', 'upload/a.js': '', 'e2e/a.js': '', 'docs/a.md': '' };
   const weft = await setUpRepo({ files, remote: false });
-  weft.shell('git branch prediction');
+  weft.shell('git branch prediction; git branch fix/login; git update-ref refs/remotes/origin/develop HEAD');
   const repo = openCheckout({ workspace: weft.folder, env: weft.env });
   const read = (job) => readTarget(job, weft.folder, repo);
   for (const [job, wanted] of Object.entries({
@@ -56,7 +57,30 @@ test('a word narrows the review only where it is used as a name', async () => {
     'the last twelve commits': last(12),
     'the last couple of commits': last(2),
     'the prediction branch needs a review': { revision: { type: 'branch', name: 'prediction' } },
+    'review my changes compared to origin/develop': against('origin/develop'),
+    'diff with fix/login': against('fix/login'),
+    'review this branch against develop': against('origin/develop'),
+    'review my changes, against the fix/login branch': against('fix/login'),
+    'review my changes before I push to origin/develop': {},
+    'review my changes and make sure they follow docs/a.md': {},
+    'review my changes according to the conventions in docs/a.md': {},
+    'review my changes against docs/a.md': {},
+    'review everything, especially sum.js': {},
+    'review the last commit and check that test/a.js covers it': commit('HEAD'),
+    'review the HEAD method support': {},
+    'review HEAD for races': commit('HEAD'),
+    'review my changes to sum.js, test/a.js and docs/a.md': { paths: ['sum.js', 'test/a.js', 'docs/a.md'] },
+    'review my changes, but only in sum.js': { paths: ['sum.js'] },
+    'review the changes that I pushed to fix/login': { revision: { type: 'branch', name: 'fix/login' } },
+    'review my changes. They are on fix/login': { revision: { type: 'branch', name: 'fix/login' } },
+    'review the changes between main and fix/login': { revision: { type: 'branch', name: 'fix/login' } },
+    'review the fix, commit HEAD~0': commit('HEAD~0'),
+    'review a.md for broken links': { paths: ['docs/a.md'] },
+    'review how Node.js streams are used': {},
+    'check try/catch misuse': {},
   }))
     expect.soft(await read(job), job).toEqual({ paths: [], ...wanted });
   await expect(read('the last few commits')).rejects.toThrow('how many');
+  for (const job of ['review docs/b.md for broken links', 'review the fix/logn branch'])
+    await expect(read(job)).rejects.toThrow('is no commit, branch or path');
 });

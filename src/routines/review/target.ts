@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Checkout } from '../../repo/checkout.ts';
 import { realPath, shownPath } from '../../repo/paths.ts';
+import { namesIn } from '../../repo/run-git.ts';
 import { UserError } from '../../text/user-error.ts';
-import { describedBy, endsPhrase, isExcluded, isTopic } from './wording.ts';
+import { describedBy, endsPhrase, isAside, isCompared, isExcluded, isTopic } from './wording.ts';
 
 /** What a job names. The rest of its words are left to the reviewers. */
 export type Target = {
@@ -22,7 +23,6 @@ type Word = { word: string; lead: string; rest: string };
 const filler = /^(please|review|check|look|at|over|the|my|this|these|and|of|changes?|code|properly)$/i;
 const nounsOfPaths = /^(folder|directory|dir|files?)$/i;
 const nounsOfRevisions = /^(branch|commit|tag)$/i;
-const beforeBase = /^(against|since|vs|versus)$/i;
 const maxWords = 60;
 
 export async function readTarget(job: string, workspace: string, repo: Checkout): Promise<Target> {
@@ -36,13 +36,15 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
   const isList = words.filter(({ word }) => !filler.test(word)).length === 1;
   const target: Target = { paths: [] };
   let base: string | undefined;
+  let named = 0;
   for (const [index, { word, lead, rest }] of words.entries()) {
-    if (isExcluded(lead)) continue;
+    const isBase = isCompared(lead);
+    if (isExcluded(lead) || (!isBase && isAside(lead, named))) continue;
     const [before = '', next] = [words[index - 1]?.word, words[index + 1]];
     const precedes = (nouns: RegExp) => next && rest.startsWith(' ') && nouns.test(next.word) && !isTopic(next.rest);
     // "The main loop" names no branch, and neither "check the tests" within a sentence nor "in test coverage" a folder.
     const isAlone = isList && !filler.test(word);
-    const standsOut = !/^\p{L}+$/u.test(word) || word === 'HEAD' || isAlone;
+    const standsOut = !/^\p{L}+$/u.test(word) || (word === 'HEAD' && endsPhrase(rest)) || isAlone;
     const endsName = endsPhrase(rest) || /["`]/.test(whole.charAt(lead.length));
     const isPlace = /^(in|under)$/i.test(before);
     const readsAsPath =
@@ -53,12 +55,14 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
       ((standsOut || isPlace || nounsOfPaths.test(before)) && endsName);
     const readsAsRevision =
       standsOut || precedes(nounsOfRevisions) || (nounsOfRevisions.test(before) && !isTopic(` ${word}${rest}`));
-    const isBase = beforeBase.test(before);
     const path = shownPath(workspace, realPath(workspace, word));
     const isPath = !isAbsolute(path) && existsSync(realPath(workspace, word)) && !nounsOfRevisions.test(before);
     const range = /^([^.].*?)\.{2,3}([^./].*)?$/.exec(word);
-    if (isPath && !isBase && readsAsPath) target.paths.push(path);
-    else if (range && (range[2] || (await repo.commitOf(range[1] ?? ''))) && /^[\w/@]/.test(word)) {
+    const paths = isBase ? [] : isPath ? [path] : await filesCalled(word, repo);
+    if (paths.length > 0 && readsAsPath) {
+      target.paths.push(...paths);
+      named = whole.length - rest.length;
+    } else if (range && (range[2] || (await repo.commitOf(range[1] ?? ''))) && /^[\w/@]/.test(word)) {
       const [, from = '', to = 'HEAD'] = range;
       const found = await Promise.all([from, to].map(repo.commitOf));
       if (found.some(Boolean) || isList) target.revision ??= { type: 'range', from, to };
@@ -66,7 +70,8 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
       const isBranch = /^refs\/(heads|remotes)\//.test(await repo.ask('rev-parse', '--symbolic-full-name', word));
       if (isBase) base ??= word;
       else target.revision ??= { type: isBranch && word !== 'HEAD' ? 'branch' : 'commit', name: word };
-    } else if (isMeantAsName(word, before, isList, words.length))
+    } else if (isBase && (await repo.commitOf(`origin/${word}`))) base ??= `origin/${word}`;
+    else if (!isPath && isMeantAsName(words, index, isList))
       throw new UserError(`"${word}" is no commit, branch or path in this folder, so there is nothing to review.`);
   }
   target.revision ??= describedBy(whole);
@@ -86,9 +91,20 @@ function wordsOf(job: string): Word[] {
     .filter(({ word }) => word.length < 250 && !word.includes('\0'));
 }
 
+/** A file is often called by the end of its path. */
+async function filesCalled(word: string, repo: Checkout): Promise<string[]> {
+  if (!/\w\.[a-z]\w*$/i.test(word)) return [];
+  const files = namesIn(await repo.ask('ls-files', '-z', '--cached', '--others', '--exclude-standard'));
+  return files.filter((path) => path.endsWith(`/${word}`));
+}
+
 /** Reviewing something else in place of a mistyped name would pass for a review of it. */
-function isMeantAsName(word: string, before: string, isList: boolean, total: number): boolean {
+function isMeantAsName(words: Word[], index: number, isList: boolean): boolean {
+  const [before = '', word = '', after = ''] = [-1, 0, 1].map((step) => words[index + step]?.word);
   if (/^(?=.*\d)[0-9a-f]{7,40}$|^HEAD[~^]/.test(word)) return isList || nounsOfRevisions.test(before);
   if (isList) return /\/|\.\w+$/.test(word);
-  return (nounsOfRevisions.test(before) || beforeBase.test(before)) && (total === 2 || word.includes('/'));
+  const isFirst = words.slice(0, index).every((each) => filler.test(each.word));
+  if (isFirst && /^[\w.-]+\/[\w./-]+$/.test(word) && (/\.\w+$/.test(word) || nounsOfRevisions.test(after))) return true;
+  const isIntroduced = nounsOfRevisions.test(before) || isCompared(words[index]?.lead ?? '');
+  return isIntroduced && (words.length === 2 || word.includes('/'));
 }

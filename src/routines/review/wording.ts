@@ -12,6 +12,15 @@ const qualifying = new RegExp(
 );
 const excluding =
   /\b(?:not|don['’]?t|never|except|excluding|exclude|ignore|ignoring|skip|skipping|without|(?:apart|aside) from|(?:other|rather) than|leave out)(?: +(?:for|in|under|at|the|my|any|anything|review|check|look|files?|changes?|what['’]s|what is|yet))*(?: +\S+(?:,| and| or)(?: the)?)* +["`(@]?$/i;
+const comparing =
+  /\b(?:against|since|vs\.?|versus|(?:compared?|relative|diff)(?: it| them)? (?:to|with)|(?:changed|differs|different) from)(?: +(?:the|my|our|branch|tag|commit))* +["`]?$/i;
+const allWork =
+  /\b(?:(?:my|our|the|this|these|current) (?:\w+ )?(?:changes?|diff|edits|branch|commits?|pr|patch|fix)|my (?:code|work)|everything)\b/i;
+const turning =
+  /[,;.!?(]\s|\b(?:and|but|before|after|because|so|whether|if|especially|particularly|mostly|mainly|focus\w*|including|according|following|using|make sure)\b/i;
+const listing = /^(?:[\s,;"`(]|\b(?:and|or|plus|also|in|the)\b)*$/i;
+const restricting =
+  /(?:\b(?:only|just|(?:they|it)(?:['’](?:re|s)| are| is))|[,(] *(?:in |on )?(?:commit|branch))(?: +(?:in|on|under|the|commit|branch))* +["`]?$/i;
 
 /** Given the text after a word: no other word goes on with its phrase, as "coverage" does in "test coverage". */
 export const endsPhrase = (rest: string): boolean => closing.test(rest);
@@ -21,6 +30,19 @@ export const isTopic = (rest: string): boolean => qualifying.test(rest);
 
 /** Given the text before a word: the job asks to leave it out. */
 export const isExcluded = (lead: string): boolean => excluding.test(lead.slice(-200));
+
+/** Given the text before a word: the work is to be compared with it. */
+export const isCompared = (lead: string): boolean => comparing.test(lead.slice(-200));
+
+/**
+ * Given the text before a word, and where in it the last name ended: the job has said what to review, and gone on to
+ * something else, as in "my changes, and whether they follow STYLE.md".
+ */
+export function isAside(lead: string, named = 0): boolean {
+  const work = allWork.exec(lead);
+  if (!work || restricting.test(lead) || (named > 0 && listing.test(lead.slice(named)))) return false;
+  return turning.test(lead.slice(work.index + work[0].length).replace(/\bbetween \S+ and\b/i, ''));
+}
 
 /** The revision that a job describes without naming it. */
 export function describedBy(job: string): Target['revision'] {
