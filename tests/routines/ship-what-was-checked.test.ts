@@ -53,6 +53,7 @@ test('a hook that refuses leaves hidden edits hidden', async () => {
 });
 
 const calc = 'mkdir coverage; touch coverage/calc.js';
+const generated = 'mkdir made; touch made/a; echo made >.gitignore';
 const linked = `mkdir pkg node_modules; touch pkg/a pkg/sample.log; ln -s ../pkg node_modules/pkg`;
 const submodule = `git init -q ../lib; touch ../lib/a; git -C ../lib add a; git -C ../lib commit -qm A
   git -c protocol.file.allow=always submodule -q add "$PWD/../lib" lib`;
@@ -62,6 +63,7 @@ test.each([
   ['coverage', `${calc}; echo coverage >.gitignore`, 'cat coverage/calc.js'],
   ['pkg/sample.log', linked, 'cat node_modules/pkg/*.log'],
   ['sample.log', 'touch sample.log', 'cat *.log'],
+  ['sample.log', `${generated}; touch sample.log`, 'cat *.log'],
   ['list', 'git update-index --skip-worktree list; echo mine >>list', 'grep mine list'],
   ['list', 'git update-index --assume-unchanged list; echo mine >>list', 'grep mine list'],
   ['list', 'git update-index --skip-worktree list; rm list', '[ ! -e list ]'],
@@ -85,6 +87,7 @@ const installed = 'mkdir -p node_modules/a; touch node_modules/a/b';
 
 test.each([
   [1, `${installed}; mkdir dist; touch .DS_Store dist/a; echo dist >.gitignore`, 'cat node_modules/a/b'],
+  [3, `${generated}; touch debug.log`, 'cd made && cat a'],
   [1, 'mkdir far; touch far/a; git add far; git commit -qm Far; git sparse-checkout set near', 'true'],
   [
     2,

@@ -1,3 +1,5 @@
+import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { runChecks } from '../../engine/checks/run-checks.ts';
 import { pathOf } from '../../engine/run-state.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
@@ -5,6 +7,7 @@ import { openCheckout } from '../../repo/checkout.ts';
 import { detectChecks } from '../../repo/detect.ts';
 import { environmentInCopy, lendInstalled, withSpareFolder } from '../../repo/project-copy.ts';
 import { namesIn } from '../../repo/run-git.ts';
+import { isByProduct } from '../../repo/worktrees/dependencies.ts';
 import { few } from '../../text/amounts.ts';
 import { paragraphs } from '../../text/markdown.ts';
 import { checkOut, type Draft, withDraft } from './draft.ts';
@@ -20,7 +23,7 @@ export async function checkAlone({ checks, shipment, since }: Alone, context: St
   const kinds = outcome.checks.map(({ kind }) => kind);
   const fork = await openCheckout(actor).read(['merge-base', since, shipment.head]);
 
-  async function runIn(folder: string, draft: Draft) {
+  async function runIn(folder: string, draft: Draft, setUp: string[]) {
     await checkOut(draft, folder);
     await lendInstalled(actor.workspace, folder, new Set(namesIn(await draft.git(['ls-files', '-z']))));
     const found = detectChecks(actor.workspace, actor.env);
@@ -29,14 +32,25 @@ export async function checkAlone({ checks, shipment, since }: Alone, context: St
       actor: { ...actor, env: environmentInCopy(actor.workspace, folder, actor.env) },
       note() {},
     };
-    return runChecks(kinds, { frozen: found, current: found }, inCopy, { folder, version: 'with the fix' });
+    const run = () => runChecks(kinds, { frozen: found, current: found }, inCopy, { folder, version: 'with the fix' });
+    const runs = await run();
+    if (runs.every(({ result }) => result.outcome === 'passed')) return runs;
+    // These are linked only now, so that what the checks build is the copy's own.
+    const lacking = setUp.filter(
+      (path) => !lstatSync(join(folder, path), { throwIfNoEntry: false }) && !isByProduct(actor.workspace, path),
+    );
+    for (const path of lacking) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      symlinkSync(join(actor.workspace, path), join(folder, path));
+    }
+    return lacking.length > 0 ? run() : runs;
   }
 
   return withDraft(actor, shipment.fresh, async (draft) => {
-    const extra = await unshipped(draft, fork);
+    const { extra, setUp } = await unshipped(draft, fork);
     if (extra.length === 0) return { status: 'done', note: 'It is what was checked', data: { result: {} } };
     context.note(`In a copy, without ${few(extra)}`);
-    const runs = await withSpareFolder((folder) => runIn(folder, draft));
+    const runs = await withSpareFolder((folder) => runIn(folder, draft, setUp));
     const failing = runs.filter(({ result }) => result.outcome !== 'passed');
     const summary = (failing.length > 0 ? failing : runs).map(({ result }) => result.summary).join('; ');
     if (runs.length > 0 && failing.length === 0)

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { openCheckout } from '../../repo/checkout.ts';
+import { overlap } from '../../repo/paths.ts';
 import { namesIn } from '../../repo/run-git.ts';
 import { isByProduct } from '../../repo/worktrees/dependencies.ts';
 import { diffFlags } from '../review/change.ts';
@@ -9,8 +10,11 @@ const ofDesktop = /(^|\/)(\.DS_Store|Thumbs\.db|nohup\.out|\.idea|\.#[^/]*)$|(\.
 const compiled = /\.(pyc|o|class)$/;
 const importOrPath = /^.*\b(import|require|include|mod)\b.*|\S*\/\S*|["'][\w-]+\.\w+["']/gm;
 
-/** What the folder holds and the draft does not, where a check could depend on it. `since` is where the change began. */
-export async function unshipped(draft: Draft, since: string): Promise<string[]> {
+/**
+ * What the folder holds and the draft does not. `extra` is what the change could depend on unnoticed, and `setUp` the
+ * other ignored files, such as generated code, which each checkout makes for itself. `since` is where the change began.
+ */
+export async function unshipped(draft: Draft, since: string): Promise<{ extra: string[]; setUp: string[] }> {
   const { git, workspace } = draft;
   const list = async (...args: string[]) => namesIn(await git([...args, '-z'])).map((path) => path.replace(/\/$/, ''));
   const others = ['ls-files', '--others', '--exclude-standard', '--directory', '--no-empty-directory'];
@@ -27,5 +31,7 @@ export async function unshipped(draft: Draft, since: string): Promise<string[]> 
   const named = new Set(added.match(importOrPath)?.flatMap((text) => text.match(/[\p{L}\d_-]+/gu) ?? []));
   const referredTo = ignored.filter((path) => !compiled.test(path) && named.has(basename(path).replace(/\..*/s, '')));
   const loose = [...untracked, ...referredTo].filter((path) => !ofDesktop.test(path) && !isByProduct(workspace, path));
-  return [...edited, ...loose];
+  const extra = [...edited, ...loose];
+  const setUp = ignored.filter((path) => !overlap([path], extra));
+  return { extra, setUp };
 }
