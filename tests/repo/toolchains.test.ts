@@ -21,6 +21,8 @@ const python = { 'pyproject.toml': '', 'tests/test_a.py': '' };
 const tooling = { 'package.json': { scripts: { build: 'docs', test: 'prettier --check .' } } };
 const tested = { scripts: { test: 'jest' } };
 const cmake = 'cmake -S . -B build && cmake --build build';
+const ctest = `${cmake} && ctest --test-dir build --output-on-failure`;
+const optionalTests = { 'CMakeLists.txt': 'project(a)\noption(A_BUILD_TESTS\n  "Tests (slow)" OFF)\ninclude(CTest)' };
 const configure = '(test -f Makefile || ./configure) && make';
 const fromCheckout = `(test -f configure || autoreconf -i) && ${configure}`;
 const untested = { 'configure.ac': '\ufeffAC_INIT([a], [1])\r\n', 'Makefile.am': 'SUBDIRS = t\r\n' };
@@ -54,10 +56,24 @@ test.each([
   ['a Deno task', { 'deno.jsonc': '// a\n{ "tasks": { "test": "deno test" } }' }, ['deno task test']],
   ['Deno', { 'deno.json': '{ "test": { "include": ["src"] } }', 'src/a_test.ts': '' }, ['deno test --allow-all']],
   ['Bun', { 'package.json': {}, 'bun.lock': '', 'a.test.ts': "import 'bun:test'" }, ['bun test']],
+  ['CMake', { 'CMakeLists.txt': 'project(a)\ninclude(CTest)' }, [cmake, ctest]],
   [
-    'CMake',
-    { 'CMakeLists.txt': 'project(a)\ninclude(CTest)' },
-    [cmake, `${cmake} && ctest --test-dir build --output-on-failure`],
+    'CMake with tests that are off by default',
+    optionalTests,
+    [
+      cmake,
+      'cmake -S . -B build-tests -DA_BUILD_TESTS=ON && cmake --build build-tests && ctest --test-dir build-tests --output-on-failure',
+    ],
+  ],
+  [
+    'CMake with tests switched on',
+    { ...optionalTests, 'build/CMakeCache.txt': 'A_BUILD_TESTS:BOOL=ON' },
+    [cmake, ctest],
+  ],
+  [
+    'CMake with switches for less, or for more',
+    { 'CMakeLists.txt': 'project(a)\noption(DISABLE_TESTS "" OFF)\noption(ENABLE_SSL_TESTS "" OFF)\ninclude(CTest)' },
+    [cmake, ctest],
   ],
   [
     'CMake beside a folder named build',

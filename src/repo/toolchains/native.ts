@@ -31,8 +31,26 @@ function cmake(project: Project): Found | undefined {
   const tested = find('.', 2, /^CMakeLists\.txt$/).some((file) =>
     /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\b)/im.test(text(file)),
   );
-  const test = { command: `${command} && ctest --test-dir ${makes} --output-on-failure`, makes };
+  const option = testsOffBy(text('CMakeLists.txt'));
+  const isOn = !option || new RegExp(`^${option}:\\w+=(ON|TRUE|YES|1)\\b`, 'im').test(text(`${makes}/CMakeCache.txt`));
+  // An option stays in a build folder's cache, where tests that lack a library would break the user's own build.
+  const [folder, flag] = isOn ? [makes, ''] : ['build-tests', ` -D${option}=ON`];
+  const test = {
+    command: `cmake -S . -B ${folder}${flag} && cmake --build ${folder} && ctest --test-dir ${folder} --output-on-failure`,
+    makes: folder,
+  };
   return { build: { command, makes }, test: tested ? test : undefined };
+}
+
+/** The names of the switch for a project's tests, unlike those for a part of them, such as `ENABLE_SSL_TESTS`. */
+const testSwitch =
+  /^(?!(.*_)?(NO|DISABLE|SKIP|WITHOUT|INSTALL)_)((\w+_)?(BUILD|ENABLE|WITH)_?|[^_]+_)?(UNIT_?)?TEST(S|ING)?$/i;
+
+/** The option that has to be switched on before any test is built. */
+function testsOffBy(lists: string): string | undefined {
+  const options = lists.matchAll(/^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+"[^"]*"\s*([^\s)]*)/gim);
+  const [, name, initially = ''] = [...options].find(([, each = '']) => testSwitch.test(each)) ?? [];
+  return /^(OFF|FALSE|NO|0|)$/i.test(initially) ? name : undefined;
 }
 
 function meson(project: Project): Found | undefined {
