@@ -75,6 +75,18 @@ test.each([
     { 'CMakeLists.txt': 'project(a)\noption(DISABLE_TESTS "" OFF)\noption(ENABLE_SSL_TESTS "" OFF)\ninclude(CTest)' },
     [cmake, ctest],
   ],
+  ['CMake beside a Python script', { 'CMakeLists.txt': 'project(a)', 'conanfile.py': '' }, [cmake]],
+  [
+    'C that Python tests',
+    { ...python, Makefile: 'a: a.c\n\tcc a.c', 'a.c': '' },
+    ['make', `python3 ${pytest.slice(7)}`],
+  ],
+  ['an extension of Python', { 'CMakeLists.txt': 'project(a)', 'setup.py': '' }, []],
+  [
+    'CMake with a copy of GoogleTest',
+    { 'CMakeLists.txt': 'project(a)', 'test/gtest/LICENSE': '', 'test/gtest/test/a_test.py': '' },
+    [cmake],
+  ],
   [
     'CMake beside a folder named build',
     { 'CMakeLists.txt': 'project(a)', 'build/a.sh': '' },

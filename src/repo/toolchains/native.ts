@@ -10,8 +10,9 @@ export const native: Toolchain = (project, others) => {
   const made = autotools(project, (text) => targetIn(makeRules(text), testTargets)) ?? make(project);
   if (!generated && !made) return undefined;
   const test = lacks('test') ? made?.test : undefined;
+  const compiles = generated || project.find('.', 2, /\.(c|cc|cpp|cxx)$/).length > 0;
   return {
-    build: others.length === 0 ? (generated ?? made)?.build : undefined,
+    build: others.every((other) => other.loose && compiles) ? (generated ?? made)?.build : undefined,
     test,
     lint: lacks('lint') && lacks('test') ? made?.lint : undefined,
     wraps: test !== undefined,

@@ -4,7 +4,7 @@ import { contains } from '../paths.ts';
 import { findProgram } from '../programs.ts';
 import { fits, stepsOfPattern } from './members.ts';
 import { looksForeign, type Project, pathTo } from './project.ts';
-import { type Toolchain, word } from './toolchain.ts';
+import { type Found, type Toolchain, word } from './toolchain.ts';
 
 const packaging = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const manifests = [...packaging, 'pytest.ini', 'tox.ini', 'requirements.txt', 'manage.py'];
@@ -13,13 +13,22 @@ const testFile = /^(test_.*|.*_test|tests?)\.py$/;
 const maxDepth = 4;
 
 export const python: Toolchain = (project) => {
+  const found = pythonChecks(project);
+  const isPackage =
+    project.has('setup.py') || /^\[(project|build-system|tool\.poetry)\]/m.test(project.text('pyproject.toml'));
+  return found && { ...found, loose: !isPackage };
+};
+
+function pythonChecks(project: Project): Found | undefined {
   const { has, text, find, env, above } = project;
   const packaged = manifests.some(has);
   if (!packaged && above.length > 0) return undefined;
   const isOwn = (path: string) => testFolders.includes(path) || !packaging.some((name) => has(`${path}/${name}`));
+  const hasNoLicence = (path: string) => find(path, 0, /^(LICEN[CS]E|COPYING)/).length === 0;
+  // A copy of another project, such as GoogleTest, brings its licence and its own tests.
   const tests = packaged
     ? find('.', maxDepth, testFile, isOwn)
-    : [...find('.', 0, testFile), ...testFolders.flatMap((name) => find(name, maxDepth, testFile))];
+    : [...find('.', 0, testFile), ...testFolders.flatMap((name) => find(name, maxDepth, testFile, hasNoLicence))];
   const configuration = manifests.map(text).join('\n');
   const configuresPytest = has('pytest.ini') || /^\[(tool[.:])?pytest/m.test(configuration);
   const usesRuff = has('ruff.toml') || has('.ruff.toml') || configuration.includes('[tool.ruff');
@@ -55,7 +64,7 @@ export const python: Toolchain = (project) => {
   const path = srcLayout ? `PYTHONPATH=src${env.PYTHONPATH ? ':"$PYTHONPATH"' : ''} ` : '';
   const covers = needed === 'pytest' ? covering((inner) => pytestEnters(inner, configuration)) : holdsOwnTests;
   return { test: { command: `${path}${start ? `${start}python` : 'python3'} ${runner}` }, lint, covers };
-};
+}
 
 /** A library's own module may be named `test.py`. */
 const definesTests = ({ find, text }: Project) =>

@@ -25,6 +25,8 @@ export type Found = Partial<Record<CheckKind, Omit<CheckCommand, 'cwd'>>> & {
   wraps?: boolean;
   /** Its test command is one that every such project has, and no test was seen. */
   withoutTests?: boolean;
+  /** It is scripts or tests that make no package, so compiled code beside it is not its extension. */
+  loose?: boolean;
   /** It is a package of a workspace, so it is built and linted though it has no tests. */
   member?: { name: unknown; uses: string[] };
 };
