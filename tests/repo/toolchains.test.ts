@@ -44,6 +44,15 @@ test.each([
   ['poetry', { ...python, 'pyproject.toml': '\ufeff[tool.poetry]\r\n' }, [`poetry run ${pytest}`]],
   ['tox', { 'tox.ini': '[testenv]\r\ndeps = a\r\ncommands =\r\n  python selfcheck.py\r\n' }, ['tox -e py']],
   ['Django', { 'manage.py': '', 'shop/tests.py': '' }, ['python3 manage.py test']],
+  [
+    'a Django app under tox',
+    {
+      ...python,
+      'tox.ini': '[testenv]\ncommands =\n  coverage run -m django test --settings=tests.settings {posargs}',
+    },
+    ['python3 -m django test --settings=tests.settings'],
+  ],
+  ['a Django app with a script', { ...python, 'runtests.py': 'import django' }, ['python3 runtests.py']],
   ['Python with tooling', { ...python, ...tooling, 'poetry.lock': '' }, [`poetry run ${pytest}`]],
   ['Lua with tooling', { ...tooling, 'spec/a_spec.lua': '' }, ['busted -o plainTerminal']],
   [

@@ -50,7 +50,7 @@ function pythonChecks(project: Project): Found | undefined {
     configuresPytest ||
     venvWith(project, 'pytest') ||
     ['.', ...testFolders].some((name) => has(`${name}/conftest.py`));
-  const plain = has('manage.py') ? 'manage.py test' : unittestCommand(tests, project);
+  const plain = djangoCommand(project) ?? unittestCommand(tests, project);
   // Without the flag, one file that cannot be imported keeps every other test from running.
   const runner = (!wantsPytest && plain) || '-m pytest --continue-on-collection-errors';
   const needed = runner.includes('pytest') ? 'pytest' : 'python';
@@ -131,6 +131,14 @@ function groupOf(program: string, manifest: string): string {
   if (groups.includes('dev')) return '';
   if (groups[0]) return `--group ${word(groups[0])} `;
   return extra ? `--extra ${word(extra)} ` : '';
+}
+
+/** Django's tests need settings. An app that is a library has no manage.py, and gives them to tox or a script. */
+function djangoCommand({ has, text }: Project): string | undefined {
+  if (has('manage.py')) return 'manage.py test';
+  if (/\bdjango\b/.test(text('runtests.py'))) return 'runtests.py';
+  const settings = /(?:--settings|DJANGO_SETTINGS_MODULE) *[= ] *([\w.]+)/.exec(text('tox.ini'))?.[1];
+  return settings && `-m django test --settings=${settings}`;
 }
 
 /** Nothing unless unittest would find every one of the tests, since it passes over the others in silence. */
