@@ -147,6 +147,12 @@ test.each([
   ],
   ['.NET', { 'My App.sln': 'a.csproj', 'a.csproj': '' }, ["dotnet build 'My App.sln'", "dotnet test 'My App.sln'"]],
   ['RSpec', { Gemfile: '', 'spec/a_spec.rb': '' }, ['bundle exec rspec']],
+  ['Rake with specs among its tests', { Rakefile: 'Rake::TestTask.new', 'test/spec_a.rb': '' }, ['rake test']],
+  [
+    'a gem inside another, which only releases it',
+    { Rakefile: 'Rake::TestTask.new\nbump "b/lib/b"', 'test/a_test.rb': '', 'b/.rspec': '', 'b/spec/b_spec.rb': '' },
+    ['rake test', 'rspec (in b)'],
+  ],
   ['Rake', { Rakefile: 'Rake::TestTask.new', 'test/a_test.rb': '' }, ['rake test']],
   [
     'a workspace, in the order of its dependencies',

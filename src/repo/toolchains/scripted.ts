@@ -4,7 +4,9 @@ import type { Toolchain } from './toolchain.ts';
 /** These runners keep to the project's own test folders, unless one of these files sends them further. */
 const namedIn = (project: Project, files: string[]) => (inner: Project) => {
   const path = pathTo(inner, project);
-  return looksForeign(path) || files.some((file) => project.text(file).includes(`${path}/`));
+  // Its sources are named to be released or documented.
+  const names = (file: string) => project.text(file).replaceAll(`${path}/lib`, '').includes(`${path}/`);
+  return looksForeign(path) || files.some(names);
 };
 
 export const lua: Toolchain = (project) => {
@@ -42,12 +44,12 @@ export const ruby: Toolchain = (project) => {
 
 function rubyRunner({ has, text, find }: Project): string | undefined {
   const specs = find('spec', 4, /_spec\.rb$/);
-  const tests = find('test', 4, /^test_.*\.rb$|_test\.rb$/);
+  const tests = find('test', 4, /^(test|spec)_.*\.rb$|_(test|spec)\.rb$/);
   if (specs.length > 0 && !/minitest/i.test(text('spec/spec_helper.rb'))) return 'rspec';
   if (tests.length + specs.length === 0) return undefined;
   if (has('bin/rails')) return 'bin/rails test';
   if (/TestTask|Hoe\.spec|task\W+test\b/.test(text('Rakefile'))) return 'rake test';
-  return `ruby -Ilib -Itest -Ispec -e 'Dir["{test,spec}/**/{test_*,*_test,*_spec}.rb"].each { |f| require "./#{f}" }'`;
+  return `ruby -Ilib -Itest -Ispec -e 'Dir["{test,spec}/**/{test_*,spec_*,*_test,*_spec}.rb"].each { |f| require "./#{f}" }'`;
 }
 
 export const deno: Toolchain = ({ has, text, find }) => {
