@@ -153,6 +153,15 @@ test.each([
     { Rakefile: 'Rake::TestTask.new\nbump "b/lib/b"', 'test/a_test.rb': '', 'b/.rspec': '', 'b/spec/b_spec.rb': '' },
     ['rake test', 'rspec (in b)'],
   ],
+  [
+    'RSpec with the comments of rspec --init',
+    {
+      'spec/a_spec.rb': '',
+      '.rspec': '',
+      'spec/spec_helper.rb': 'RSpec.configure do\n  # or the stdlib/minitest\nend',
+    },
+    ['rspec'],
+  ],
   ['Rake', { Rakefile: 'Rake::TestTask.new', 'test/a_test.rb': '' }, ['rake test']],
   [
     'a workspace, in the order of its dependencies',

@@ -45,7 +45,7 @@ export const ruby: Toolchain = (project) => {
 function rubyRunner({ has, text, find }: Project): string | undefined {
   const specs = find('spec', 4, /_spec\.rb$/);
   const tests = find('test', 4, /^(test|spec)_.*\.rb$|_(test|spec)\.rb$/);
-  if (specs.length > 0 && !/minitest/i.test(text('spec/spec_helper.rb'))) return 'rspec';
+  if (specs.length > 0 && !/^[^#\n]*minitest/im.test(text('spec/spec_helper.rb'))) return 'rspec';
   if (tests.length + specs.length === 0) return undefined;
   if (has('bin/rails')) return 'bin/rails test';
   if (/TestTask|Hoe\.spec|task\W+test\b/.test(text('Rakefile'))) return 'rake test';
