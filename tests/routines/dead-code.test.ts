@@ -44,6 +44,17 @@ test('with no model it lists what is dead, and keeps what is public or used with
   expect([receipt.status, receipt.statuses.baseline]).toEqual(['partial', 'skipped']);
 });
 
+test('does not call an export unused that only a page uses', async () => {
+  const { receipt } = await runBuiltIn('dead-code', {
+    files: {
+      'tags.ts': 'export function useTags() {}\nexport function spare() {}\n',
+      'Tags.vue': "<script setup>\nimport { useTags } from './tags';\n</script>\n",
+    },
+  });
+  const [, unused] = receipt.step('find').output.split('## Kept: unused here');
+  expect(unused.match(/`\w+`/g)).toEqual(['`spare`']);
+});
+
 const files = {
   'package.json': { type: 'module', main: 'a.js', scripts: { test: 'node --test' } },
   'a.js':

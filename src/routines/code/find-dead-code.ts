@@ -37,11 +37,13 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
   const isPublic = publicSurface(index, importers);
   const unnamed = await unnamedIn(files, index, importers);
   const suspects = unnamed.filter(({ file, definition }) => !isPublic(file, definition));
-  const reasons = await hiddenUses(suspects, index, importers, context.actor.signal);
-  const dead = suspects.filter((each) => !reasons.has(each)).sort((one, other) => sizeOf(other) - sizeOf(one));
   const open = unnamed.filter(
     ({ file, definition }) => ['function', 'class'].includes(definition.kind) && isPublic(file, definition),
   );
+  // What is public is searched for too, or a function that only a Vue page calls would be listed as unused.
+  const reasons = await hiddenUses([...suspects, ...open], index, importers, context.actor.signal);
+  const unexplained = (some: Suspect[]) => some.filter((each) => !reasons.has(each));
+  const dead = unexplained(suspects).sort((one, other) => sizeOf(other) - sizeOf(one));
 
   const within = `${count(files.length, 'source file')}${places.length > 0 ? ` in ${places.slice(0, 5).map(code).join(', ')}` : ''}`;
   const lines = count(
@@ -62,7 +64,7 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
       [...reasons].map(([each, reason]) => `${label(each)}: ${reason}`),
       8,
     ),
-    section('Kept: unused here, but open to code elsewhere', open.map(label), 8),
+    section('Kept: unused here, but open to code elsewhere', unexplained(open).map(label), 8),
     leftOut(index),
   );
   const candidates = dead.slice(0, maxCandidates).map(
