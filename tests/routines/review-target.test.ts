@@ -78,9 +78,24 @@ test('a word narrows the review only where it is used as a name', async () => {
     'review a.md for broken links': { paths: ['docs/a.md'] },
     'review how Node.js streams are used': {},
     'check try/catch misuse': {},
+    'review my PR for races': { revision: { type: 'branch' } },
+    'review my recent commits': { revision: { type: 'branch' } },
+    'review my changes before I open the PR': {},
+    'review the PR template': {},
+    'review my changes across the whole project': {},
   }))
     expect.soft(await read(job), job).toEqual({ paths: [], ...wanted });
   await expect(read('the last few commits')).rejects.toThrow('how many');
   for (const job of ['review docs/b.md for broken links', 'review the fix/logn branch'])
     await expect(read(job)).rejects.toThrow('is no commit, branch or path');
+});
+
+test('work in progress does not stand in for commits or for the whole project', async () => {
+  const weft = await setUpRepo();
+  const scope = async (job) => (await weft.workflow('review', job)).step('scope').note;
+  weft.shell('git switch -qc work; echo a >a.js; git add .; git commit -qm A; echo c >c.js');
+  expect(await scope('my unpushed commits')).toBe('work against origin/main: 2 files, +2 -0');
+  weft.shell('git push -qu origin work; echo b >b.js; git add b.js; git commit -qm B');
+  expect(await scope('my unpushed commits')).toBe('work against origin/work: 2 files, +2 -0');
+  expect(await scope('review the whole codebase for security')).toBe('all of this folder: 4 files, +6 -0');
 });

@@ -20,6 +20,7 @@ const emptyTree = (repo: Checkout): Promise<string> => repo.read(['hash-object',
 
 /** What the job names; else what is not committed; else the branch against its base. */
 export async function findChange({ paths, revision }: Target, repo: Checkout, actor: Actor): Promise<Change> {
+  if (revision?.type === 'whole') return wholeFiles(paths.length > 0 ? paths : ['.'], actor);
   const places = paths.join(', ') || (await repo.ask('rev-parse', '--show-prefix'));
   const within = places && ` in ${places}`;
   const inRepository = (await repo.ask('rev-parse', '--is-inside-work-tree')) === 'true';
@@ -86,8 +87,11 @@ export async function findChange({ paths, revision }: Target, repo: Checkout, ac
       const what = `commit ${await repo.read(['log', '-1', '--format=%h (%s)', commit, '--'])}`;
       return diff(what, (await repo.commitOf(`${commit}^`)) || (await emptyTree(repo)), commit);
     }
+    case 'unpushed':
     case 'branch': {
-      const change = await branch(revision.name, revision.base);
+      const change = await (revision.type === 'branch'
+        ? branch(revision.name, revision.base)
+        : branch(undefined, await repo.ask('rev-parse', '--abbrev-ref', '@{upstream}')));
       if (!change) throw new UserError('There is no main or master to compare with. Name a base: against BRANCH.');
       return change;
     }
@@ -98,12 +102,19 @@ export async function findChange({ paths, revision }: Target, repo: Checkout, ac
     const change = (uncommitted.files.length === 0 && head && (await branch())) || uncommitted;
     if (change.files.length > 0 || paths.length === 0) return change;
   }
+  return wholeFiles(paths, actor);
+}
+
+async function wholeFiles(paths: string[], actor: Actor): Promise<Change> {
   const { files, complete } = await listFiles(actor.workspace, 100_000);
   if (!complete) throw new UserError('This folder has over 100,000 files. Start Weft in the one to review.');
   const isNamed = (file: string) => paths.some((path) => path === '.' || contains(path, file));
   const ignored = paths.filter((path) => !lstatSync(join(actor.workspace, path)).isDirectory());
   const named = [...new Set([...files.filter(isNamed), ...ignored])];
-  return { what: `all of ${paths.join(', ')}`, ...readWhole(named, 'whole file', actor) };
+  return {
+    what: `all of ${paths.map((path) => (path === '.' ? 'this folder' : path)).join(', ')}`,
+    ...readWhole(named, 'whole file', actor),
+  };
 }
 
 function readWhole(paths: string[], state: string, actor: Actor): Pick<Change, 'files' | 'leftOut'> {

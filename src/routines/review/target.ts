@@ -10,7 +10,7 @@ import { describedBy, endsPhrase, isAside, isCompared, isExcluded, isTopic } fro
 export type Target = {
   paths: string[];
   revision?:
-    | { type: 'staged' | 'uncommitted' }
+    | { type: 'staged' | 'uncommitted' | 'unpushed' | 'whole' }
     | { type: 'commit'; name: string }
     | { type: 'range'; from: string; to: string }
     /** With no `name`, the one that is checked out. */

@@ -16,6 +16,7 @@ const comparing =
   /\b(?:against|since|vs\.?|versus|(?:compared?|relative|diff)(?: it| them)? (?:to|with)|(?:changed|differs|different) from)(?: +(?:the|my|our|branch|tag|commit))* +["`]?$/i;
 const allWork =
   /\b(?:(?:my|our|the|this|these|current) (?:\w+ )?(?:changes?|diff|edits|branch|commits?|pr|patch|fix)|my (?:code|work)|everything)\b/i;
+const mentionsWork = /\b(?:chang\w+|diff|edit\w*|work|fix|patch|before|open\w*)\b/i;
 const turning =
   /[,;.!?(]\s|\b(?:and|but|before|after|because|so|whether|if|especially|particularly|mostly|mainly|focus\w*|including|according|following|using|make sure)\b/i;
 const listing = /^(?:[\s,;"`(]|\b(?:and|or|plus|also|in|the)\b)*$/i;
@@ -66,9 +67,13 @@ export function describedBy(job: string): Target['revision'] {
       ? { type: 'range', from: `HEAD~${total}`, to: 'HEAD' }
       : { type: 'commit', name: second ? 'HEAD~1' : 'HEAD' };
   }
+  if (find('unpushed', isStateOfWork) || find('unpushed commits?')) return { type: 'unpushed' };
   if (find('(?:this|my|current|whole) branch|^(?:review )?(?:the )?branch$')) return { type: 'branch' };
   if (find('uncommitted|unstaged', isStateOfWork)) return { type: 'uncommitted' };
-  return find('(?:--)?staged', isStateOfWork) && { type: 'staged' };
+  if (find('(?:--)?staged', isStateOfWork)) return { type: 'staged' };
+  const comesFirst = (lead: string, rest: string) => endsPhrase(rest) && !mentionsWork.test(lead);
+  if (find('(?:this|my|the|current) (?:pr|pull request|(?:\\w+ )?commits)', comesFirst)) return { type: 'branch' };
+  return find('(?:whole|entire|full) (?:code ?base|project|repo|repository)', comesFirst) && { type: 'whole' };
 }
 
 /** "The staged changes" and "what I staged", but not "the staged rollout" or "how a rollout is staged". */
