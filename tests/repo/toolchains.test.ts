@@ -80,6 +80,11 @@ test.each([
     [cmake, ctest],
   ],
   [
+    "CMake with the project's name inside its switch",
+    { 'CMakeLists.txt': 'project(lib)\noption(ENABLE_LIB_TEST "")\nenable_testing()' },
+    [cmake, expect.stringContaining(' -DENABLE_LIB_TEST=ON ')],
+  ],
+  [
     'CMake with switches for less, or for more',
     { 'CMakeLists.txt': 'project(a)\noption(DISABLE_TESTS "" OFF)\noption(ENABLE_SSL_TESTS "" OFF)\ninclude(CTest)' },
     [cmake, ctest],

@@ -50,7 +50,8 @@ const testSwitch =
 /** The option that has to be switched on before any test is built. */
 function testsOffBy(lists: string): string | undefined {
   const options = lists.matchAll(/^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+"[^"]*"\s*([^\s)]*)/gim);
-  const [, name, initially = ''] = [...options].find(([, each = '']) => testSwitch.test(each)) ?? [];
+  const own = new RegExp(`_${/^\s*project\s*\(\s*(\w+)/im.exec(lists)?.[1]}_`, 'i');
+  const [, name, initially = ''] = [...options].find(([, each = '']) => testSwitch.test(each.replace(own, '_'))) ?? [];
   return /^(OFF|FALSE|NO|0|)$/i.test(initially) ? name : undefined;
 }
 
