@@ -28,8 +28,8 @@ const triggers = labels.slice(1).flatMap((workflow) => {
   return triggers.map((text: string) => ({ text, workflow }));
 });
 
-/** The labelled requests, and each built-in's own triggers, which count three times. */
-export const written = [...requests, ...triggers, ...triggers, ...triggers].map(({ text, workflow }) =>
+/** The labelled requests, and each built-in's own triggers, which count eight times. */
+export const written = [...requests, ...Array(8).fill(triggers).flat()].map(({ text, workflow }) =>
   exampleOf(text, workflow),
 );
 

@@ -23,7 +23,7 @@ const epochs = 16;
 const batch = 64;
 const firstRate = 0.008;
 /** The shares of a word's inputs, of their sum's numbers and of the peaks that are hidden at random. */
-const hidden = { inputs: 0.08, sums: 0.15, peaks: 0.05 };
+const hidden = { inputs: 0.04, sums: 0.15, peaks: 0.05 };
 
 const masksOf = (length: number, share: number) =>
   Array.from({ length: 4096 }, () => new Float32Array(length).map(() => (random() < share ? 0 : 1 / (1 - share))));
