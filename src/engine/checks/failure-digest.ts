@@ -49,6 +49,20 @@ function compilerErrors(output: string): string[] {
   return [...new Set(found)];
 }
 
+/** A compiler's or linter's errors, without the positions that any edit above them would move. A total names none. */
+export function errorLines(output: string): string[] {
+  const ofPackageManager = /^(npm (error|ERR!)|error(: script| Command failed)|> |\$ )/;
+  const total = /(^|\s)\d+ (previous )?(error|problem)s?\b|\d+ Error\(s\)/;
+  const position = /:\[?\d+([:,]\d+\]?)?(?=[:\s])|\(\d+,\d+\)|^\s*\d+(:\d+| \|)|\b(on|at) line \d+/g;
+  return output
+    .replace(/^((?:error|[A-Z]+\d+ ).*)\n *--> (\S+)$/gm, '$2: $1')
+    .split('\n')
+    .filter((line) => /\berror\b|^\S+\.\w+:\d+(:\d+)?: /i.test(line) && !ofPackageManager.test(line))
+    .map((line) => line.replace(position, '').replace(/\s+/g, ' '))
+    .filter((line) => !total.test(line))
+    .map((line) => headline(line, 300));
+}
+
 /** The output less the tests that passed, the build's progress and the stack frames that are not the project's. */
 function telling(output: string): string {
   const dull = [

@@ -13,7 +13,7 @@ import { type CommandResult, describeEnding } from '../../tools/command.ts';
 import type { CommandPlan } from '../../tools/plan-command.ts';
 import type { CheckResult } from '../events.ts';
 import { type Block, findBlock, splitCounters, withCounters } from './blocked.ts';
-import { digestFailure } from './failure-digest.ts';
+import { digestFailure, errorLines } from './failure-digest.ts';
 import { missingLibraries } from './missing-library.ts';
 import { pytestOptions, withoutPasses, withVerdictsApart } from './passed-tests.ts';
 
@@ -169,13 +169,4 @@ function conclude(
   if (exitCode !== 0) return ['failed', `failed with ${describeEnding(ended)}`];
   // A pipe or `|| true` in a script hides the runner's exit code.
   return failures.length > 0 ? ['failed', 'reported a failure'] : ['passed', tally ?? 'passed'];
-}
-
-/** A compiler's or linter's errors, without the positions that any edit above them would move. */
-function errorLines(output: string): string[] {
-  const ofPackageManager = /^(npm (error|ERR!)|error(: script| Command failed)|> |\$ )/;
-  return output
-    .split('\n')
-    .filter((line) => /\berror\b|^\S+\.\w+:\d+(:\d+)?: /i.test(line) && !ofPackageManager.test(line))
-    .map((line) => headline(line.replace(/\d+/g, 'N'), 300));
 }
