@@ -69,10 +69,10 @@ export function eachKind(kit: AgentKit): StepKind<z.infer<typeof schema>> {
   };
 }
 
-/** An object with a name goes by it on the card. */
+/** An object with a name or a path goes by it on the card. */
 function labelOf(item: unknown): string {
-  const { name, title } = Object(item);
-  return asText([name, title].find((label) => typeof label === 'string') || item);
+  const { name, title, path } = Object(item);
+  return asText([name, title, path].find((label) => typeof label === 'string') || item);
 }
 
 /** The whole lines of a prompt that come before it first places the item. */
