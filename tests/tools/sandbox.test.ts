@@ -86,10 +86,10 @@ test('a script cannot write what an edit rule names without a slash', async () =
   expect([bench.read('a.lock'), bench.read('db/a'), bench.has('made')]).toEqual(['mine', 'mine', true]);
 });
 
-test('a toolchain cache can be written', async () => {
-  const bench = await start({ files: { '../home/.npm/_cacache/a': '' } });
-  await bench.shell(writing('../home/.npm/_cacache/b'));
-  expect(bench.has('../home/.npm/_cacache/b')).toBe(true);
+test.each(['.npm/_cacache', '.cache/standard'])('the toolchain cache %s can be written', async (cache) => {
+  const bench = await start({ files: { [`../home/${cache}/a`]: '' } });
+  await bench.shell(writing(`../home/${cache}/b`));
+  expect(bench.has(`../home/${cache}/b`)).toBe(true);
 });
 
 test("the temp folder lasts from one command to the next, and is not the machine's", async () => {

@@ -6,7 +6,7 @@ import { type Environment, userHomeOf } from '../../store/home.ts';
  * `variable` moves the folder. Where `parts` are named, the rest of it holds programs or configuration. One that is
  * `remade` can be filled again with no network.
  */
-type Cache = { variable: string; folder: string; parts?: string[]; remade?: boolean };
+type Cache = { variable?: string; folder: string; parts?: string[]; remade?: boolean };
 
 function cachesOf(env: Environment): Cache[] {
   const home = userHomeOf(env);
@@ -22,6 +22,9 @@ function cachesOf(env: Environment): Cache[] {
     { variable: 'POETRY_CACHE_DIR', folder: join(caches, 'pypoetry') },
     { variable: 'BUN_INSTALL_CACHE_DIR', folder: join(home, '.bun/install/cache') },
     { variable: 'DENO_DIR', folder: join(caches, 'deno') },
+    { folder: join(caches, 'standard') },
+    { variable: 'GOLANGCI_LINT_CACHE', folder: join(caches, 'golangci-lint'), remade: true },
+    { variable: 'STATICCHECK_CACHE', folder: join(caches, 'staticcheck'), remade: true },
     { variable: 'CARGO_HOME', folder: join(home, '.cargo'), parts: ['registry', 'git'] },
     { variable: 'GOCACHE', folder: join(caches, 'go-build'), remade: true },
     { variable: 'GOMODCACHE', folder: join(goPath, 'pkg/mod') },
@@ -50,9 +53,10 @@ export function openCaches(
   const folders: string[] = [];
   const variables: Environment = {};
   for (const { variable, folder: usual, parts = [''], remade } of cachesOf(env)) {
-    const folder = env[variable] || usual;
+    const folder = (variable && env[variable]) || usual;
     if (!existsSync(folder) || (readOnly && remade)) {
-      if (!neverMoved.includes(variable)) variables[variable] = join(temp, '.cache', variable.toLowerCase());
+      if (variable && !neverMoved.includes(variable))
+        variables[variable] = join(temp, '.cache', variable.toLowerCase());
       continue;
     }
     for (const path of parts.map((part) => join(folder, part))) {
