@@ -186,6 +186,15 @@ test('asks before going on past a serious finding and untested checks, and a no 
   expect(weft.shell('git log --all --oneline | wc -l')).toBe('1');
 });
 
+test("the pull request says that a check could not run, and leaves out this machine's reason", async () => {
+  const weft = await setUpShip();
+  weft.write({ 'test.sh': '/home/me/bin/runner' });
+  let receipt = await weft.ship();
+  expect(shown(receipt)).toContain('/home/me/bin/runner');
+  while (receipt.waits.length > 0) receipt = await weft.approve(receipt);
+  expect(weft.ghFile('body')).toContain('- Checks: untested. npm test: could not run\n');
+});
+
 test('reviews and checks again where a file changes during the approval, or a hook rewrites one', async () => {
   const weft = await setUpShip();
   weft.program('project/.git/hooks/pre-commit', '#!/bin/sh\necho "// tidied" >>twice.js; git add twice.js\n');

@@ -33,7 +33,9 @@ export async function weighEvidence(
   ];
   if (facts.length > 0) await goOnDespite(facts, `${found || 'It is untested'}. Ship it all the same?`, context.actor);
   // What the findings are stays here: a pull request is public, and one of them may be a way in.
-  const output = `- Checks: ${doubt ? `untested. ${doubt}` : (alone?.passed ?? outcome.note)}\n- Review by a model: ${summary}`;
+  // So does the reason that a check could not run, which names this machine's paths.
+  const told = doubt?.replace(/(blocked by the sandbox|could not run) \(.*?\)(?=\)?(;|$))/g, 'could not run');
+  const output = `- Checks: ${told ? `untested. ${told}` : (alone?.passed ?? outcome.note)}\n- Review by a model: ${summary}`;
   return {
     status: 'done',
     note: facts.length > 0 ? 'You chose to go on' : 'Nothing against it',
