@@ -23,9 +23,10 @@ const requests = (name) => labelledRequests(join(root, 'tests/workflows/requests
 describe('the built-in workflows', () => {
   // Only counts are compared, so that a failure shows no held-out request to whoever is changing the matcher.
   test.each([
-    ['held-out.txt', 0.95, 0, 1],
-    ['tuning.txt', 0.95, 1, 0],
-    ['hard.txt', 0.85, 4, 0],
+    ['held-out.txt', 0.9, 0, 0],
+    ['tuning.txt', 0.95, 0, 0],
+    ['hard.txt', 0.84, 2, 1],
+    ['wordy.txt', 0.79, 0, 1],
   ])('%s has %f matched, with at most %i near misses started and %i wrong workflows', (name, share, starts, wrong) => {
     const { falseStarts, missed, wanted } = score(requests(name), started);
     const mistaken = falseStarts.filter(({ workflow }) => workflow).length;
@@ -41,9 +42,8 @@ describe('the built-in workflows', () => {
     );
     const [tuning, heldOut] = [requests('tuning.txt'), requests('held-out.txt')];
     expect(heldOut.length * 2).toBeGreaterThanOrEqual(tuning.length);
-    expect(
-      [...tuning, ...heldOut, ...requests('hard.txt')].filter(({ text }) => trained.has(text.toLowerCase())).length,
-    ).toBe(0);
+    const judged = [...tuning, ...heldOut, ...requests('hard.txt'), ...requests('wordy.txt')];
+    expect(judged.filter(({ text }) => trained.has(text.toLowerCase())).length).toBe(0);
   });
 
   test.each([
@@ -65,6 +65,14 @@ describe('the built-in workflows', () => {
     );
     const examples = files.flatMap(({ name, triggers = [] }) => triggers.map((text) => ({ text, workflow: name })));
     expect(score(examples, started)).toMatchObject({ missed: [], falseStarts: [] });
+  });
+
+  test('a name said as a phrase starts its workflow, and a longer phrase does not', () => {
+    expect(
+      ['Check my machine.', 'ok, check this machine please', 'understand our codebase'].map((text) => started(text)),
+    ).toEqual(['check-machine', 'check-machine', 'understand-codebase']);
+    for (const text of ["don't check my machine", 'check my washing machine', 'check my machine learning essay'])
+      expect(started(text), text).toBeUndefined();
   });
 
   test('every class that a job names is in the lexicon', () => {

@@ -4,7 +4,7 @@ import { is, type Word } from './lexicon.ts';
 import { endsOf, tokensOf } from './model/features.ts';
 import { judge, tally } from './model/judge.ts';
 import { weightsIn } from './model/weights.ts';
-import type { Clause } from './mood.ts';
+import { type Clause, seeksAdvice } from './mood.ts';
 import type { Reading } from './read-request.ts';
 
 /** builtin/matching/jobs.json, in the order of the model's labels. */
@@ -21,7 +21,7 @@ type JobsFile = Record<
 export type BuiltinJobs = ReturnType<typeof openBuiltinJobs>;
 
 /** A false start costs more than a request that stays chat, so the model must be this sure. */
-const sureEnough = 0.97;
+const sureEnough = 0.96;
 
 const maxClauses = 5;
 
@@ -41,7 +41,9 @@ export function openBuiltinJobs(folder: string) {
     names,
     chancesIn,
     askedIn: (reading: Reading): string | undefined =>
-      [...chancesIn(reading)].find(([, chance]) => chance >= sureEnough)?.[0],
+      reading.clauses.every(seeksAdvice)
+        ? undefined
+        : [...chancesIn(reading)].find(([, chance]) => chance >= sureEnough)?.[0],
     covers: (whole: string, part: string): boolean => jobs[whole]?.covers.includes(part) ?? false,
     isWordOf: (job: string, word: Word): boolean => is(word, ...(jobs[job]?.words.split(' ') ?? [])),
     /** The clause that does most to ask for a job. */

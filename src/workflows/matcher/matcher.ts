@@ -6,7 +6,7 @@ import { openBuiltinJobs } from './builtin-jobs.ts';
 import { followUpsIn, type Topic } from './follow-up.ts';
 import { createLexicon, is } from './lexicon.ts';
 import type { Clause } from './mood.ts';
-import { areSimilar, calledByName, wordsOfName } from './names.ts';
+import { areSimilar, calledByName, saidAsPhrase, wordsOfName } from './names.ts';
 import { type Described, nearestWorkflows } from './nearest-workflows.ts';
 import { mentions, type Reading, readRequest } from './read-request.ts';
 import { openTriggerCache } from './trigger-cache.ts';
@@ -82,7 +82,7 @@ export function openMatcher(builtin: string, cacheFile: string) {
 
   /** The built-in's job that a message asks for, alone or of something that has just come up. */
   function jobIn(message: string, reading: Reading, topics: Topic[]): string | undefined {
-    const alone = jobs.askedIn(reading);
+    const alone = saidAsPhrase(message, jobs.names) ?? jobs.askedIn(reading);
     if (alone) return alone;
     for (const { lead, jobs: possible } of followUpsIn(reading, topics)) {
       const job = jobs.askedIn(readRequest(`${lead} ${message}`, lexicon));

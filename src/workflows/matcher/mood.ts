@@ -56,6 +56,12 @@ function withParticle(words: Word[], lexicon: Lexicon): Word[] {
     : words;
 }
 
+/** "Should I…" and "how do I…" ask what the user is to do, and give Weft nothing to do. */
+export function seeksAdvice({ mood, words }: Clause): boolean {
+  const [verb, subject] = is(words[0], 'WH') ? words.slice(1) : words;
+  return mood === 'ask' && subject?.text === 'i' && (is(words[0], 'how') || verb?.text === 'should');
+}
+
 /** Reads the mood of a clause from how it begins. `asks` says that its sentence ends in a question mark. */
 export function clauseOf(all: Word[], asks: boolean, lexicon: Lexicon): Clause {
   const start = all.findIndex((word) => !is(word, 'OPENER', 'FILLER', 'POLITE', 'WISH'));

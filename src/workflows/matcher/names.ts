@@ -46,6 +46,13 @@ export function calledByName(
   return undefined;
 }
 
+/** The name that a message is, said as a phrase: "please check my machine" is `check-machine`. */
+export function saidAsPhrase(message: string, names: string[]): string | undefined {
+  const text = message.slice(0, 200).trim().replace(opening, '').toLowerCase();
+  const [, verb, object] = /^(\w+) (?:my|our|the|this) (\w+)(?:,? please)?[.!]?$/.exec(text) ?? [];
+  return names.find((name) => name === `${verb}-${object}`);
+}
+
 /** Whether two names differ only in order, inflection, or words such as "my" and "v2". */
 export function areSimilar(one: string, other: string, lexicon: Lexicon): boolean {
   if (!other.split('-').every((part) => one.toLowerCase().includes(part.slice(0, 3)) || part === 'and')) return false;
