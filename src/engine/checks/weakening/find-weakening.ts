@@ -9,6 +9,7 @@ import { changedAroundTests } from './changed-expectations.ts';
 import { editsConfiguration, isConfiguration } from './edited-configuration.ts';
 import { arrivals, weakenedScript, weakenedTests } from './edited-tests.ts';
 import { plainSource } from './plain-source.ts';
+import { isRecordedOutput, rewritesOutput } from './recorded-output.ts';
 import { inlineTests } from './test-cases.ts';
 
 /** A file's text on each side of the work, empty where there was no such file. `before` is missing if it was not kept. */
@@ -29,7 +30,8 @@ const onlyTestsIn = (path: string, text: string) =>
 export function readEdits(changes: ReadonlyMap<string, FileChange>, workspace: string, { copies }: Snapshots): Edit[] {
   return [...changes].flatMap(([path, { before, after }]) => {
     if (/^(\/|\.\.\/)/.test(path)) return [];
-    if (!holdsTests(path) && !isConfiguration(path)) return after ? [] : { path, before: '', after: '' };
+    if (!holdsTests(path) && !isConfiguration(path) && !isRecordedOutput(path))
+      return after ? [] : { path, before: '', after: '' };
     const bytes = before ? copies.find(before)?.bytes : Buffer.of();
     return { path, before: bytes && new TextDecoder().decode(bytes), after: sourceText(workspace, path) ?? '' };
   });
@@ -54,7 +56,11 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
   const newParts = made.flatMap(({ path }) => (manifest.test(path) ? `${dirname(path)}/` : []));
 
   return edits.flatMap(({ path, before, after }) => {
+    // A new feature may well change a snapshot, but a failing test is not mended by recording what it now gives.
+    if (isRecordedOutput(path) && !fixing && failures.length === 0) return [];
     if (before === undefined) return { path, how: 'it was changed, and no copy was kept to compare it with' };
+    if (isRecordedOutput(path))
+      return rewritesOutput(before, after) && !madeTexts.has(before) ? { path, how: 'a snapshot was rewritten' } : [];
     const findings = holdsTests(path)
       ? weakenedTests(testsIn(path, before), testsIn(path, after), arrived, standard)
       : [];
