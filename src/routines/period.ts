@@ -1,5 +1,5 @@
-import { UserError } from '../../text/user-error.ts';
-import { amountPattern, readNumber } from '../read-number.ts';
+import { UserError } from '../text/user-error.ts';
+import { amountPattern, readNumber } from './read-number.ts';
 
 /** Whole days in local time: from the start of `from`, up to the start of `until`. */
 export type Period = { from: Date; until: Date };
@@ -25,7 +25,7 @@ export function readPeriod(given: string, now: Date): Period {
   const period = parse(given.trim().toLowerCase().replace(/\s+/g, ' '), addDays(now, 0));
   if (!period || period.from >= period.until)
     throw new UserError(
-      `"${given}" is not a period that Weft can work out. Use "this week", "last month", "10 days", "since Monday" or 2027-01-04..2027-01-08, in the job or as --input period=….`,
+      `"${given}" is not a period that Weft can work out. Use "this week", "last month", "10 days", "since Monday", "since March 3" or 2027-01-04..2027-01-08.`,
     );
   if (!(addDays(period.from, maxDays) >= period.until)) throw new UserError(`A period is at most ${maxDays} days.`);
   return period;
@@ -47,7 +47,20 @@ function parse(text: string, today: Date): Period | undefined {
   return span && isOpen ? { from: span.from, until: addDays(today, 1) } : span;
 }
 
-const isRecurring = (text: string) => weekdays.includes(text) || months.includes(text);
+const monthOf = (name = '') => months.findIndex((month) => name.length >= 3 && month.startsWith(name));
+
+/** "March 3rd, 2027", "the 3rd of Mar", or a month with no day. */
+function readDate(text: string): { month: number; day?: number; year?: number } | undefined {
+  const nth = String.raw`(\d\d?)(?:st|nd|rd|th)?`;
+  const [, before, name, after, year] =
+    new RegExp(String.raw`^(?:(?:the )?${nth} (?:of )?)?([a-z]+)(?: ${nth})?(?:,? (\d{4}))?$`).exec(text) ?? [];
+  const [month, day] = [monthOf(name), before ?? after];
+  return month === -1
+    ? undefined
+    : { month, day: day ? Number(day) : undefined, year: year ? Number(year) : undefined };
+}
+
+const isRecurring = (text: string) => weekdays.includes(text) || readDate(text) !== undefined;
 
 function spanOf(given: string, today: Date): Period | undefined {
   const text = given.replace(/^on |(?<=^(?:this|last) (?:week|month))s$/g, '');
@@ -72,10 +85,14 @@ function spanOf(given: string, today: Date): Period | undefined {
 
   const [earlier, weekday] = match(`(last )?(${weekdays.join('|')})`) ?? [];
   if (weekday) return calendar('day', today, (today.getDay() + 6 - weekdays.indexOf(weekday)) % 7 || (earlier ? 7 : 0));
-  const [month, year] = match(String.raw`(${months.join('|')})(?: (\d{4}))?`) ?? [];
-  const index = months.indexOf(month ?? '');
-  if (month)
-    return calendar('month', new Date(Number(year ?? today.getFullYear() - Number(index > today.getMonth())), index));
+  const written = readDate(text.replace(/^(the )?week of (?=.*\d)/, ''));
+  if (written) {
+    const { month, day } = written;
+    const inYear = (year: number) => new Date(year, month, day ?? 1);
+    const date = inYear(written.year ?? today.getFullYear() - Number(inYear(today.getFullYear()) > today));
+    if (day === undefined) return text.includes('week') ? undefined : calendar('month', date);
+    return date.getDate() === day ? calendar(text.includes('week') ? 'week' : 'day', date) : undefined;
+  }
   const [week, date] = match(String.raw`((?:the )?week of )?(\d{4}-\d\d-\d\d)`) ?? [];
   const day = new Date(`${date}T00:00`);
   return day.getDate() === Number(date?.slice(-2)) ? calendar(week ? 'week' : 'day', day) : undefined;

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { readPeriod } from '../../src/routines/week/period.ts';
+import { readPeriod } from '../../src/routines/period.ts';
 import { periodIn } from '../../src/routines/week/period-in.ts';
 import { setUpRuns } from '../support/runs.ts';
 
@@ -138,6 +138,12 @@ test.each([
   ["hi, I'm writing a report for December", '12-01 12-31'],
   ['mention the outage, and cover last month', '02-01 02-28'],
   ['a report for May', '05-01 05-31'],
+  ['since March 3rd', '03-03 03-31'],
+  ['what I did since Dec 15', '12-15 03-31'],
+  ['from the 28th of December to Jan 8, 2027', '12-28 01-08'],
+  ['between 1 Feb and 14 Feb', '02-01 02-14'],
+  ['the week of March 10', '03-08 03-14'],
+  ['a report for Sept', '09-01 09-30'],
   ['a 2-week overview', '03-18 03-31'],
 ])('the request "%s" covers %s', (job, days) => expect(daysOf(job)).toBe(days));
 
@@ -147,7 +153,8 @@ test.each([
   'the past weeks',
   'the past 5 working days',
   'since v1.2',
-  'since March 3rd',
+  'since February 30th',
+  'since 3/4',
   'a report for Q1',
   'the first week of March',
   'a few weeks ago',

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { openCheckout } from '../../src/repo/checkout.ts';
+import { addDays } from '../../src/routines/period.ts';
 import { readTarget } from '../../src/routines/review/target.ts';
 import { setUpRepo } from '../support/reviewed-repo.ts';
 
@@ -7,6 +8,7 @@ const inTest = { paths: ['test'] };
 const [staged, uncommitted] = ['staged', 'uncommitted'].map((type) => ({ revision: { type } }));
 const commit = (name) => ({ revision: { type: 'commit', name } });
 const against = (base) => ({ revision: { type: 'branch', base } });
+const during = (text) => ({ revision: { type: 'period', text } });
 const last = (amount) => ({ revision: { type: 'range', from: `HEAD~${amount}`, to: 'HEAD' } });
 
 test('a word narrows the review only where it is used as a name', async () => {
@@ -82,6 +84,18 @@ test('a word narrows the review only where it is used as a name', async () => {
     'review my recent commits': { revision: { type: 'branch' } },
     'review my changes before I open the PR': {},
     'review the PR template': {},
+    'review everything I did today': during('today'),
+    'look over what I wrote this morning, please': during('today'),
+    "review yesterday's commits": during('yesterday'),
+    'review my commits from last week': during('last week'),
+    'the changes since Monday in test': { ...during('since Monday'), ...inTest },
+    'what changed in the last 3 days': during('the last 3 days'),
+    'review my work since Dec 15': during('since Dec 15'),
+    'can you review my changes today?': {},
+    'review the changes that must be pushed today': {},
+    'review my changes, since I want them pushed today': {},
+    "review today's date handling": {},
+    'review the staged changes from today': staged,
     'review my changes across the whole project': {},
   }))
     expect.soft(await read(job), job).toEqual({ paths: [], ...wanted });
@@ -98,4 +112,20 @@ test('work in progress does not stand in for commits or for the whole project', 
   weft.shell('git push -qu origin work; echo b >b.js; git add b.js; git commit -qm B');
   expect(await scope('my unpushed commits')).toBe('work against origin/work: 2 files, +2 -0');
   expect(await scope('review the whole codebase for security')).toBe('all of this folder: 4 files, +6 -0');
+});
+
+test('a review of some days has their commits, and the uncommitted work only if today is among them', async () => {
+  const weft = await setUpRepo({ remote: false });
+  const scope = async (job) => (await weft.workflow('review', job)).step('scope').note;
+  const commitOn = (day, file) =>
+    weft.shell(`echo a >${file}; git add .; GIT_COMMITTER_DATE=${day}T12:00:00 git commit -qm More`);
+  const [long, earlier, later] = [9, 6, 3].map((ago) => addDays(new Date(), -ago).toLocaleDateString('sv'));
+  weft.shell(`GIT_COMMITTER_DATE=${long}T12:00:00 git commit -q --amend --no-edit`);
+  commitOn(earlier, 'a.js');
+  commitOn(later, 'b.js');
+  weft.shell('echo c >c.js');
+  expect(await scope(`my work since ${earlier}`)).toBe(`the changes since ${earlier}: 3 files, +3 -0`);
+  expect(await scope(`my work since ${later}`)).toBe(`the changes since ${later}: 2 files, +2 -0`);
+  expect(await scope(`what I did on ${earlier}`)).toBe(`the commits of ${earlier}: 1 file, +1 -0`);
+  expect(await scope("yesterday's commits")).toBe('Nothing to review');
 });

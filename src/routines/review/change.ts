@@ -5,6 +5,7 @@ import { contains } from '../../repo/paths.ts';
 import { listFiles } from '../../repo/ripgrep.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Actor } from '../../tools/act.ts';
+import { addDays, type Period, readPeriod } from '../period.ts';
 import { type FileDiff, parsePatch, wholeFile } from './diff.ts';
 import { defaultBase, remotesOf } from './remotes.ts';
 import type { Target } from './target.ts';
@@ -74,12 +75,28 @@ export async function findChange({ paths, revision }: Target, repo: Checkout, ac
     return between(what, base.ref, name ?? 'HEAD', name === undefined || name === current);
   }
 
+  /** A period that has not ended takes in what is not committed. */
+  async function during({ from, until }: Period): Promise<Change> {
+    const lastBefore = (day: Date) =>
+      repo.ask('rev-list', '-1', '--first-parent', `--before=@${day.getTime() / 1000 - 1}`, 'HEAD', '--');
+    const earlier = await lastBefore(from);
+    if (!earlier && (await repo.ask('rev-parse', '--is-shallow-repository')) === 'true')
+      throw new UserError('This shallow clone does not reach back that far. Run git fetch --unshallow first.');
+    const start = earlier || (await emptyTree(repo));
+    const [first, final] = [from, addDays(until, -1)].map((day) => day.toLocaleDateString('sv'));
+    if (until > new Date()) return diff(`the changes since ${first}`, start);
+    const what = `the commits of ${first}${first === final ? '' : ` to ${final}`}`;
+    return diff(what, start, (await lastBefore(until)) || start);
+  }
+
   const last = async () => head || emptyTree(repo);
   switch (revision?.type) {
     case 'staged':
       return diff('the staged changes', await last(), '--cached');
     case 'uncommitted':
       return diff('the uncommitted changes', await last());
+    case 'period':
+      return during(readPeriod(revision.text, new Date()));
     case 'range':
       return between(`${revision.from}..${revision.to}`, revision.from, revision.to);
     case 'commit': {

@@ -12,6 +12,7 @@ export type Target = {
   revision?:
     | { type: 'staged' | 'uncommitted' | 'unpushed' | 'whole' }
     | { type: 'commit'; name: string }
+    | { type: 'period'; text: string }
     | { type: 'range'; from: string; to: string }
     /** With no `name`, the one that is checked out. */
     | { type: 'branch'; name?: string; base?: string };

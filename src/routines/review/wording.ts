@@ -1,4 +1,5 @@
 import { UserError } from '../../text/user-error.ts';
+import { months, weekdays } from '../period.ts';
 import { amountPattern, readNumber } from '../read-number.ts';
 import type { Target } from './target.ts';
 
@@ -22,6 +23,12 @@ const turning =
 const listing = /^(?:[\s,;"`(]|\b(?:and|or|plus|also|in|the)\b)*$/i;
 const restricting =
   /(?:\b(?:only|just|(?:they|it)(?:['’](?:re|s)| are| is))|[,(] *(?:in |on )?(?:commit|branch))(?: +(?:in|on|under|the|commit|branch))* +["`]?$/i;
+const day = `today|yesterday|this (?:morning|afternoon|evening)|(?:last )?(?:${weekdays.join('|')})`;
+const month = `(?:${months.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join('|')})`;
+const date = String.raw`\d{4}-\d\d-\d\d|${month} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? ${month}`;
+const time = `(?:since )?(?:${day}|${date}|(?:this|last) (?:week|month)|(?:the )?(?:last|past) (?:${amountPattern} )?(?:day|week)s?)`;
+/** A time after a bare "changes" is as often a deadline, as in "review my changes today". */
+const timedWork = `(?:(?<!\\b(?:be|get|getting|them|it|this) )(?:did|done|wrote|written|made|changed|committed|pushed|worked on)(?: (?:on|in|over))?|(?:${ofWork}|commits|everything)(?: (?:from|of|in|over)|(?= since))) (?<after>${time})|(?<before>${time})['’]s? (?:${ofWork}|commits)`;
 
 /** Given the text after a word: no other word goes on with its phrase, as "coverage" does in "test coverage". */
 export const endsPhrase = (rest: string): boolean => closing.test(rest);
@@ -71,6 +78,13 @@ export function describedBy(job: string): Target['revision'] {
   if (find('(?:this|my|current|whole) branch|^(?:review )?(?:the )?branch$')) return { type: 'branch' };
   if (find('uncommitted|unstaged', isStateOfWork)) return { type: 'uncommitted' };
   if (find('(?:--)?staged', isStateOfWork)) return { type: 'staged' };
+  const timed = find(timedWork, (lead, rest) => endsPhrase(rest) && !isAside(lead))?.groups;
+  const period = timed?.after ?? timed?.before;
+  if (period)
+    return {
+      type: 'period',
+      text: period.replace(/this (morning|afternoon|evening)/i, 'today').replace(/^(?=\d{4}-)/, 'on '),
+    };
   const comesFirst = (lead: string, rest: string) => endsPhrase(rest) && !mentionsWork.test(lead);
   if (find('(?:this|my|the|current) (?:pr|pull request|(?:\\w+ )?commits)', comesFirst)) return { type: 'branch' };
   return find('(?:whole|entire|full) (?:code ?base|project|repo|repository)', comesFirst) && { type: 'whole' };

@@ -1,6 +1,6 @@
 import { type Checkout, openCheckout, type Place } from '../../repo/checkout.ts';
 import { namesIn } from '../../repo/run-git.ts';
-import type { Period } from './period.ts';
+import type { Period } from '../period.ts';
 
 export type Commit = {
   id: string;

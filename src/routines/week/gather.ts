@@ -7,8 +7,8 @@ import type { Home } from '../../store/home.ts';
 import { createdAt } from '../../store/ids.ts';
 import { count } from '../../text/amounts.ts';
 import { UserError } from '../../text/user-error.ts';
+import { readPeriod } from '../period.ts';
 import { readHistory } from './commits.ts';
-import { readPeriod } from './period.ts';
 import { periodIn } from './period-in.ts';
 import { reasonsIn, reportOn } from './report.ts';
 

@@ -1,5 +1,5 @@
+import { months, weekdays } from '../period.ts';
 import { amountPattern } from '../read-number.ts';
-import { months, weekdays } from './period.ts';
 
 const unit = '(?:hour|day|weekend|week|fortnight|month|quarter|year|sprint|iteration)s?';
 const length = `${amountPattern}[ -](?:(?:calendar|full|working|work|business) )?${unit}`;

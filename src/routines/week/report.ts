@@ -4,8 +4,8 @@ import { count, formatUsd } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { groupBy } from '../../text/group-by.ts';
 import { bullets, paragraphs, section } from '../../text/markdown.ts';
+import { addDays, type Period } from '../period.ts';
 import type { Commit, History } from './commits.ts';
-import { addDays, type Period } from './period.ts';
 
 export type Facts = { period: Period; history?: History; runs: Receipt[]; unreadable: number };
 
