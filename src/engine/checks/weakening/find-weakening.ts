@@ -26,12 +26,13 @@ export const testsIn = (path: string, text: string) => plainSource(path, isTestF
 const onlyTestsIn = (path: string, text: string) =>
   isTestFile(path) ? testsIn(path, text) : testsIn(path, text).replace(/(?<=^\})[\s\S]*/m, '');
 
+export const bearsOnTests = (path: string) => holdsTests(path) || isConfiguration(path) || isRecordedOutput(path);
+
 /** The changes that could bear on the tests, with their texts. */
 export function readEdits(changes: ReadonlyMap<string, FileChange>, workspace: string, { copies }: Snapshots): Edit[] {
   return [...changes].flatMap(([path, { before, after }]) => {
     if (/^(\/|\.\.\/)/.test(path)) return [];
-    if (!holdsTests(path) && !isConfiguration(path) && !isRecordedOutput(path))
-      return after ? [] : { path, before: '', after: '' };
+    if (!bearsOnTests(path)) return after ? [] : { path, before: '', after: '' };
     const bytes = before ? copies.find(before)?.bytes : Buffer.of();
     return { path, before: bytes && new TextDecoder().decode(bytes), after: sourceText(workspace, path) ?? '' };
   });
