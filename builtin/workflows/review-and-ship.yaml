@@ -10,11 +10,12 @@ triggers:
   - get these changes reviewed and pushed
   - send this branch up for review
 inputs:
-  job: { description: what the change is for }
+  job: { description: "what the change is for, and any branch that it is to go into" }
 steps:
   - id: ready
     title: Find the change
     tool: ship_ready
+    with: { job: "{{ inputs.job }}" }
 
   - id: review
     title: Review
@@ -50,6 +51,7 @@ steps:
       alone: "{{ steps.alone.output.result }}"
       summary: "{{ steps.review.output.summary }}"
       serious: "{{ steps.review.output.serious }}"
+      weakened: "{{ steps.ready.output.weakened }}"
 
   - id: describe
     title: Describe

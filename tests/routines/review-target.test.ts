@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { openCheckout } from '../../src/repo/checkout.ts';
 import { addDays } from '../../src/routines/period.ts';
 import { readTarget } from '../../src/routines/review/target.ts';
-import { setUpRepo } from '../support/reviewed-repo.ts';
+import { finding, reviewers, setUpRepo, sum } from '../support/reviewed-repo.ts';
 
 const inTest = { paths: ['test'] };
 const [staged, uncommitted] = ['staged', 'uncommitted'].map((type) => ({ revision: { type } }));
 const commit = (name) => ({ revision: { type: 'commit', name } });
 const against = (base) => ({ revision: { type: 'branch', base } });
-const during = (text) => ({ revision: { type: 'period', text } });
+const during = (text, own = true) => ({ revision: { type: 'period', text, own } });
 const last = (amount) => ({ revision: { type: 'range', from: `HEAD~${amount}`, to: 'HEAD' } });
 
 test('a word narrows the review only where it is used as a name', async () => {
@@ -75,7 +75,7 @@ test('a word narrows the review only where it is used as a name', async () => {
     'review my changes, but only in sum.js': { paths: ['sum.js'] },
     'review the changes that I pushed to fix/login': { revision: { type: 'branch', name: 'fix/login' } },
     'review my changes. They are on fix/login': { revision: { type: 'branch', name: 'fix/login' } },
-    'review the changes between main and fix/login': { revision: { type: 'branch', name: 'fix/login' } },
+    'review the changes between main and fix/login': { revision: { type: 'range', from: 'main', to: 'fix/login' } },
     'review the fix, commit HEAD~0': commit('HEAD~0'),
     'review a.md for broken links': { paths: ['docs/a.md'] },
     'review how Node.js streams are used': {},
@@ -84,12 +84,25 @@ test('a word narrows the review only where it is used as a name', async () => {
     'review my recent commits': { revision: { type: 'branch' } },
     'review my changes before I open the PR': {},
     'review the PR template': {},
+    'review my commits today': during('today'),
+    'review what I just committed': commit('HEAD'),
+    'review the last commit and my uncommitted changes': against('HEAD~1'),
+    'review the changes between main and prediction': { revision: { type: 'range', from: 'main', to: 'prediction' } },
+    'review the race between upload and download': {},
+    'review branch develop': { revision: { type: 'branch', name: 'origin/develop' } },
+    develop: { revision: { type: 'branch', name: 'origin/develop' } },
+    'review my changes for PR #42': {},
+    'check my changes against injection': {},
+    'review the codebase': { revision: { type: 'whole' } },
+    'review this project for security issues': { revision: { type: 'whole' } },
+    'review the project settings page': {},
+    'review the new parser in this repo': {},
     'review everything I did today': during('today'),
     'look over what I wrote this morning, please': during('today'),
-    "review yesterday's commits": during('yesterday'),
+    "review yesterday's commits": during('yesterday', false),
     'review my commits from last week': during('last week'),
-    'the changes since Monday in test': { ...during('since Monday'), ...inTest },
-    'what changed in the last 3 days': during('the last 3 days'),
+    'the changes since Monday in test': { ...during('since Monday', false), ...inTest },
+    'what changed in the last 3 days': during('the last 3 days', false),
     'review my work since Dec 15': during('since Dec 15'),
     'can you review my changes today?': {},
     'review the changes that must be pushed today': {},
@@ -99,8 +112,16 @@ test('a word narrows the review only where it is used as a name', async () => {
     'review my changes across the whole project': {},
   }))
     expect.soft(await read(job), job).toEqual({ paths: [], ...wanted });
+  for (const job of ['can you review pull request 42', 'please review PR #42 for security problems'])
+    await expect(read(job)).rejects.toThrow('gh pr checkout 42');
   await expect(read('the last few commits')).rejects.toThrow('how many');
-  for (const job of ['review docs/b.md for broken links', 'review the fix/logn branch'])
+  for (const job of [
+    'review docs/b.md for broken links',
+    'review the fix/logn branch',
+    'review my changes against master',
+    'review branch nosuch',
+    'review abc1234 for security problems',
+  ])
     await expect(read(job)).rejects.toThrow('is no commit, branch or path');
 });
 
@@ -128,4 +149,56 @@ test('a review of some days has their commits, and the uncommitted work only if 
   expect(await scope(`my work since ${later}`)).toBe(`the changes since ${later}: 2 files, +2 -0`);
   expect(await scope(`what I did on ${earlier}`)).toBe(`the commits of ${earlier}: 1 file, +1 -0`);
   expect(await scope("yesterday's commits")).toBe('Nothing to review');
+});
+
+test("the user's work leaves out what they only pulled, and names their other branches", async () => {
+  const weft = await setUpRepo({ remote: false });
+  weft.shell(`GIT_COMMITTER_DATE=2020-01-01T12:00:00 git commit -q --amend --no-edit --date=2020-01-01T12:00:00
+    git switch -qc side; echo s >s.js; git add .; git commit -qm Side; git switch -q main
+    echo a >a.js; git add .; git commit -qm Mine
+    echo b >b.js; git add .; git commit -qm Theirs --author='Other <other@example.test>'; mkdir new; echo c >new/c.js`);
+  const mine = await weft.workflow('review', 'what I did since yesterday');
+  expect(mine.step('scope').output.match(/^- \S+/gm)).toEqual(['- a.js', '- new/c.js']);
+  expect(mine.step('report').output).toContain('side (another branch, with 1 commit of yours)');
+  expect((await weft.workflow('review', 'the changes since yesterday')).step('scope').note).toContain('3 files');
+});
+
+test('history is reviewed back to its first commit, but not past the edge of a shallow clone', async () => {
+  const weft = await setUpRepo({ remote: false });
+  weft.shell('echo a >a.js; git add .; git commit -qm A');
+  expect((await weft.workflow('review', 'the last 2 commits')).step('scope').note).toBe('every commit: 2 files, +4 -0');
+  weft.shell('git rev-parse HEAD >.git/shallow');
+  for (const job of ['the last commit', 'the last 2 commits'])
+    expect((await weft.workflow('review', job)).summary).toContain('shallow clone');
+});
+
+test("every reviewer gets the job's words", async () => {
+  const weft = await setUpRepo({ remote: false });
+  weft.write({ 'sum.js': sum('-') });
+  await weft.workflow('review', 'my changes, which gave this:\n```\nRangeError: overflow\n```');
+  expect(weft.asked().map((prompt) => /RangeError: overflow.*return a - b/s.test(prompt))).toEqual([true, true, true]);
+});
+
+const hunk = '@@ -1,2 +1,2 @@\n keep();\n-safe(x);\n+eval(x);\n';
+const patch = `diff --git a/z.js b/z.js\nindex 1..2 100644\n--- a/z.js\n+++ b/z.js\n${hunk}`;
+test.each([
+  ['a patch', `review this diff\n\n${patch}${patch.replaceAll('z.js', 'y.md')}`, 'z.js', 2, '2 files, +2 -2'],
+  ['a patch with CRLF', `review my changes\n\n${patch}`.replaceAll('\n', '\r\n'), 'z.js', 2, '1 file, +1 -1'],
+  [
+    'git show',
+    `review\n\ncommit ${'a'.repeat(40)}\nAuthor: A\n\n    Mend src/gone.js\n\n${patch}`,
+    'z.js',
+    2,
+    '1 file, +1 -1',
+  ],
+  ['a fenced hunk', `review this:\n\`\`\`diff\n${hunk}\`\`\`\nthanks`, 'patch', 2, '1 file, +1 -1'],
+  ['fenced code', 'review this code for bugs:\n```js\neval(x);\n```', 'snippet', 1, '1 file, +1 -0'],
+  ['piped code', 'review this code\n\nfunction f(x) {\n  eval(x);\n}\n', 'snippet', 2, '1 file, +3 -0'],
+])('%s in the job is what is reviewed, whatever is uncommitted', async (_, job, file, line, size) => {
+  const script = reviewers({ security: [finding({ file, quote: 'eval(x);' })] });
+  const weft = await setUpRepo({ script, remote: false });
+  weft.write({ 'sum.js': sum('-') });
+  const receipt = await weft.workflow('review', job);
+  expect(receipt.step('scope').note).toContain(`that you gave: ${size}`);
+  expect(receipt.step('report').data.findings).toMatchObject([{ file, line }]);
 });

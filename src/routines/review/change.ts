@@ -7,6 +7,7 @@ import { UserError } from '../../text/user-error.ts';
 import type { Actor } from '../../tools/act.ts';
 import { addDays, type Period, readPeriod } from '../period.ts';
 import { type FileDiff, parsePatch, wholeFile } from './diff.ts';
+import { onlyOwn } from './own-work.ts';
 import { defaultBase, remotesOf } from './remotes.ts';
 import type { Target } from './target.ts';
 import { type LeftOut, sortUntracked } from './untracked.ts';
@@ -75,14 +76,17 @@ export async function findChange({ paths, revision }: Target, repo: Checkout, ac
     return between(what, base.ref, name ?? 'HEAD', name === undefined || name === current);
   }
 
+  /** What there was before the first commit. */
+  async function beginning(): Promise<string> {
+    if ((await repo.ask('rev-parse', '--is-shallow-repository')) !== 'true') return emptyTree(repo);
+    throw new UserError('This shallow clone does not reach back that far. Run git fetch --unshallow first.');
+  }
+
   /** A period that has not ended takes in what is not committed. */
   async function during({ from, until }: Period): Promise<Change> {
     const lastBefore = (day: Date) =>
       repo.ask('rev-list', '-1', '--first-parent', `--before=@${day.getTime() / 1000 - 1}`, 'HEAD', '--');
-    const earlier = await lastBefore(from);
-    if (!earlier && (await repo.ask('rev-parse', '--is-shallow-repository')) === 'true')
-      throw new UserError('This shallow clone does not reach back that far. Run git fetch --unshallow first.');
-    const start = earlier || (await emptyTree(repo));
+    const start = (await lastBefore(from)) || (await beginning());
     const [first, final] = [from, addDays(until, -1)].map((day) => day.toLocaleDateString('sv'));
     if (until > new Date()) return diff(`the changes since ${first}`, start);
     const what = `the commits of ${first}${first === final ? '' : ` to ${final}`}`;
@@ -95,14 +99,19 @@ export async function findChange({ paths, revision }: Target, repo: Checkout, ac
       return diff('the staged changes', await last(), '--cached');
     case 'uncommitted':
       return diff('the uncommitted changes', await last());
-    case 'period':
-      return during(readPeriod(revision.text, new Date()));
+    case 'period': {
+      const period = readPeriod(revision.text, new Date());
+      const change = await during(period);
+      return revision.own ? onlyOwn(change, period, repo, actor) : change;
+    }
     case 'range':
+      if (revision.to === 'HEAD' && /^HEAD~\d+$/.test(revision.from) && !(await repo.commitOf(revision.from)))
+        return diff('every commit', await beginning(), await need('HEAD'));
       return between(`${revision.from}..${revision.to}`, revision.from, revision.to);
     case 'commit': {
       const commit = await need(revision.name);
       const what = `commit ${await repo.read(['log', '-1', '--format=%h (%s)', commit, '--'])}`;
-      return diff(what, (await repo.commitOf(`${commit}^`)) || (await emptyTree(repo)), commit);
+      return diff(what, (await repo.commitOf(`${commit}^`)) || (await beginning()), commit);
     }
     case 'unpushed':
     case 'branch': {

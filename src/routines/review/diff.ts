@@ -23,6 +23,23 @@ export function parsePatch(patch: string): FileDiff[] {
     });
 }
 
+/** Reads a patch as people paste one: from git or diff, whole or in part, and perhaps with no file names. */
+export function parsePastedPatch(patch: string): FileDiff[] {
+  return patch.split(/^(?=--- \S.*\n\+\+\+ \S)/m).flatMap((section) => {
+    const [head = '', ...hunks] = section
+      .replace(/^(?:diff --git |commit [0-9a-f]{40}|-- \n)[\s\S]*?(?=^@@ |(?![\s\S]))/gm, '')
+      .trimEnd()
+      .split(/(?:^|\n)(?=@@ )/);
+    const [from, to] = [...head.matchAll(/^(?:---|\+\+\+) ([^\t\n]+)/gm)].map(([, name = '']) => unquote(name));
+    const state = to === '/dev/null' ? 'deleted' : from === '/dev/null' ? 'new' : 'changed';
+    const path = (state === 'deleted' ? from : to)?.replace(/^[ab]\//, '') ?? 'patch';
+    const lines = [head, ...hunks]
+      .filter((hunk) => hunk.startsWith('@@ '))
+      .flatMap((hunk) => linesOf(hunk, state === 'deleted'));
+    return lines.length > 0 ? { path, state, lines } : [];
+  });
+}
+
 /** Git quotes a name as C would, and leaves its non-ASCII characters alone. */
 function unquote(name: string): string {
   if (!name.startsWith('"')) return name;

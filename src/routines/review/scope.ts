@@ -1,15 +1,19 @@
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { openCheckout } from '../../repo/checkout.ts';
 import { count } from '../../text/amounts.ts';
-import { bullets, paragraphs } from '../../text/markdown.ts';
+import { clip } from '../../text/clip.ts';
+import { bullets, fenced, paragraphs } from '../../text/markdown.ts';
 import { UserError } from '../../text/user-error.ts';
 import { readableBy } from '../../tools/readable.ts';
 import { isSecret } from '../../tools/secrets.ts';
-import { findChange } from './change.ts';
+import { type Change, findChange } from './change.ts';
 import { type FileDiff, splitIntoParts } from './diff.ts';
+import { splitSupplied } from './supplied.ts';
 import { readTarget, type Target } from './target.ts';
 import { describeLeftOut, type LeftOut } from './untracked.ts';
+import { speaksOfOwnWork } from './wording.ts';
 
+const maxRequestLength = 8000;
 const maxParts = 60;
 const maxListed = 100;
 const generated =
@@ -18,10 +22,21 @@ const generated =
 /** Works out what is under review, and lays it out in parts. With `since`, the job's words do not narrow it. */
 export async function scopeReview(job: string, since: string, { actor }: StepContext): Promise<StepResult> {
   const repo = openCheckout(actor);
+  const { request, files: given, isPatch } = splitSupplied(job);
   const target: Target = since
     ? { paths: [], revision: { type: 'branch', base: since } }
-    : await readTarget(job, actor.workspace, repo);
-  const { what, files: all, leftOut, elsewhere } = await findChange(target, repo, actor);
+    : isPatch
+      ? { paths: [] }
+      : await readTarget(request, actor.workspace, repo);
+  // Beside a request about the repository, a block is more likely an error or a rule to hold the work against.
+  const isGiven =
+    given.length > 0 &&
+    !since &&
+    (isPatch || !(target.revision || target.paths.length > 0 || speaksOfOwnWork(request)));
+  const change: Change = isGiven
+    ? { what: `the ${isPatch ? 'patch' : 'code'} that you gave`, files: given, leftOut: [], elsewhere: true }
+    : await findChange(target, repo, actor);
+  const { what, files: all, leftOut, elsewhere } = change;
 
   const policy = actor.policy();
   function whyUnread({ path, state }: FileDiff): string | undefined {
@@ -51,8 +66,14 @@ export async function scopeReview(job: string, since: string, { actor }: StepCon
     files.map((file) => `${file.path} (${file.state}, ${size([file])})`),
     maxListed,
   );
-  const warning = 'The files in this folder differ from the version under review.';
-  const output = paragraphs(`Under review is ${subject}.`, listed, elsewhere && warning);
+  const asked = clip(isGiven ? request : job.trim(), maxRequestLength);
+  const warning = 'The files in this folder may differ from the version under review.';
+  const output = paragraphs(
+    `Under review is ${subject}.`,
+    listed,
+    elsewhere && warning,
+    asked && `The user's request, which may say what to look for or to leave alone:\n\n${fenced(asked)}`,
+  );
   return {
     status: 'done',
     note: parts.length > 0 ? subject : 'Nothing to review',

@@ -4,7 +4,16 @@ import type { Checkout } from '../../repo/checkout.ts';
 import { realPath, shownPath } from '../../repo/paths.ts';
 import { namesIn } from '../../repo/run-git.ts';
 import { UserError } from '../../text/user-error.ts';
-import { describedBy, endsPhrase, isAside, isCompared, isExcluded, isTopic } from './wording.ts';
+import {
+  describedBy,
+  endsPhrase,
+  isAside,
+  isCompared,
+  isExcluded,
+  isTopic,
+  isUsualBranch,
+  speaksOfOwnWork,
+} from './wording.ts';
 
 /** What a job names. The rest of its words are left to the reviewers. */
 export type Target = {
@@ -12,7 +21,7 @@ export type Target = {
   revision?:
     | { type: 'staged' | 'uncommitted' | 'unpushed' | 'whole' }
     | { type: 'commit'; name: string }
-    | { type: 'period'; text: string }
+    | { type: 'period'; text: string; own: boolean }
     | { type: 'range'; from: string; to: string }
     /** With no `name`, the one that is checked out. */
     | { type: 'branch'; name?: string; base?: string };
@@ -28,14 +37,23 @@ const maxWords = 60;
 
 export async function readTarget(job: string, workspace: string, repo: Checkout): Promise<Target> {
   const request = /(?:\b(?:pr|pull request) ?#?|\/pull\/|^#)(\d+)\b/i.exec(job.slice(0, 200));
-  if (request && (await repo.ask('rev-parse', '--git-dir')) && job.trim().split(/\s+/).length <= 4)
-    throw new UserError(`Weft reviews what is on this machine. Run gh pr checkout ${request[1]} first.`);
+  const isLocal = request && (speaksOfOwnWork(job.slice(0, request.index)) || describedBy(job.slice(0, request.index)));
+  if (request && !isLocal && (await repo.ask('rev-parse', '--git-dir')))
+    throw new UserError(
+      `Weft reviews what is on this machine. Run gh pr checkout ${request[1]}, then review "this branch".`,
+    );
 
   const whole = job.trim().slice(0, 4000);
   const isOnePath = whole.length < 250 && /\s/.test(whole) && existsSync(realPath(workspace, whole));
   const words = isOnePath ? [{ word: whole, lead: '', rest: '' }] : wordsOf(whole);
   const isList = words.filter(({ word }) => !filler.test(word)).length === 1;
   const target: Target = { paths: [] };
+  /** A name as git knows it, where it may be only on the remote. */
+  const known = async (name: string) =>
+    (await repo.commitOf(name)) ? name : (await repo.commitOf(`origin/${name}`)) && `origin/${name}`;
+  const ends = /\bbetween (\S+) and (\S*\w)/i.exec(whole)?.slice(1) ?? [];
+  const [from, to] = await Promise.all(ends.map(known));
+  if (from && to) target.revision = { type: 'range', from, to };
   let base: string | undefined;
   let named = 0;
   for (const [index, { word, lead, rest }] of words.entries()) {
@@ -60,6 +78,7 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
     const isPath = !isAbsolute(path) && existsSync(realPath(workspace, word)) && !nounsOfRevisions.test(before);
     const range = /^([^.].*?)\.{2,3}([^./].*)?$/.exec(word);
     const paths = isBase ? [] : isPath ? [path] : await filesCalled(word, repo);
+    const name = (readsAsRevision || isBase) && (await known(word));
     if (paths.length > 0 && readsAsPath) {
       target.paths.push(...paths);
       named = whole.length - rest.length;
@@ -67,12 +86,11 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
       const [, from = '', to = 'HEAD'] = range;
       const found = await Promise.all([from, to].map(repo.commitOf));
       if (found.some(Boolean) || isList) target.revision ??= { type: 'range', from, to };
-    } else if ((readsAsRevision || isBase) && (await repo.commitOf(word))) {
-      const isBranch = /^refs\/(heads|remotes)\//.test(await repo.ask('rev-parse', '--symbolic-full-name', word));
-      if (isBase) base ??= word;
-      else target.revision ??= { type: isBranch && word !== 'HEAD' ? 'branch' : 'commit', name: word };
-    } else if (isBase && (await repo.commitOf(`origin/${word}`))) base ??= `origin/${word}`;
-    else if (!isPath && isMeantAsName(words, index, isList))
+    } else if (name) {
+      const isBranch = /^refs\/(heads|remotes)\//.test(await repo.ask('rev-parse', '--symbolic-full-name', name));
+      if (isBase) base ??= name;
+      else target.revision ??= { type: isBranch && name !== 'HEAD' ? 'branch' : 'commit', name };
+    } else if (!isPath && isMeantAsName(words, index, isList))
       throw new UserError(`"${word}" is no commit, branch or path in this folder, so there is nothing to review.`);
   }
   target.revision ??= describedBy(whole);
@@ -102,10 +120,12 @@ async function filesCalled(word: string, repo: Checkout): Promise<string[]> {
 /** Reviewing something else in place of a mistyped name would pass for a review of it. */
 function isMeantAsName(words: Word[], index: number, isList: boolean): boolean {
   const [before = '', word = '', after = ''] = [-1, 0, 1].map((step) => words[index + step]?.word);
-  if (/^(?=.*\d)[0-9a-f]{7,40}$|^HEAD[~^]/.test(word)) return isList || nounsOfRevisions.test(before);
+  const { lead = '', rest = '' } = words[index] ?? {};
+  const isFirst = words.slice(0, index).every((each) => filler.test(each.word) || nounsOfRevisions.test(each.word));
+  if (/^(?=.*\d)[0-9a-f]{7,40}$|^HEAD[~^]/.test(word)) return isList || isFirst || nounsOfRevisions.test(before);
   if (isList) return /\/|\.\w+$/.test(word);
-  const isFirst = words.slice(0, index).every((each) => filler.test(each.word));
   if (isFirst && /^[\w.-]+\/[\w./-]+$/.test(word) && (/\.\w+$/.test(word) || nounsOfRevisions.test(after))) return true;
-  const isIntroduced = nounsOfRevisions.test(before) || isCompared(words[index]?.lead ?? '');
-  return isIntroduced && (words.length === 2 || word.includes('/'));
+  if (isCompared(lead) && isUsualBranch(word) && endsPhrase(rest)) return true;
+  if (isFirst && rest === '' && /^review branch $/i.test(lead)) return true;
+  return (nounsOfRevisions.test(before) || isCompared(lead)) && (words.length === 2 || word.includes('/'));
 }

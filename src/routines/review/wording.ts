@@ -28,13 +28,20 @@ const month = `(?:${months.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)}
 const date = String.raw`\d{4}-\d\d-\d\d|${month} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? ${month}`;
 const time = `(?:since )?(?:${day}|${date}|(?:this|last) (?:week|month)|(?:the )?(?:last|past) (?:${amountPattern} )?(?:day|week)s?)`;
 /** A time after a bare "changes" is as often a deadline, as in "review my changes today". */
-const timedWork = `(?:(?<!\\b(?:be|get|getting|them|it|this) )(?:did|done|wrote|written|made|changed|committed|pushed|worked on)(?: (?:on|in|over))?|(?:${ofWork}|commits|everything)(?: (?:from|of|in|over)|(?= since))) (?<after>${time})|(?<before>${time})['’]s? (?:${ofWork}|commits)`;
+const timedWork = `(?:(?<!\\b(?:be|get|getting|them|it|this) )(?:did|done|wrote|written|made|changed|committed|pushed|worked on)(?: (?:on|in|over))?|(?:${ofWork}|commits|everything)(?: (?:from|of|in|over)|(?= since))|commits) (?<after>${time})|(?<before>${time})['’]s? (?:${ofWork}|commits)`;
 
 /** Given the text after a word: no other word goes on with its phrase, as "coverage" does in "test coverage". */
 export const endsPhrase = (rest: string): boolean => closing.test(rest);
 
 /** Given the text after a word: it only says what the work is about, as "branch" in "my branch prediction change". */
 export const isTopic = (rest: string): boolean => qualifying.test(rest);
+
+export const speaksOfOwnWork = (job: string): boolean =>
+  /\b(?:(?:my|our|the) (?:\w+ )?(?:changes|edits|work)|what (?:i|we))\b/i.test(job);
+
+/** A name that is meant as a branch even where there is none, unlike "injection" in "against injection". */
+export const isUsualBranch = (word: string): boolean =>
+  /^(?:main|master|trunk|dev|develop|development|staging|release|v\d[\w.]*)$/.test(word);
 
 /** Given the text before a word: the job asks to leave it out. */
 export const isExcluded = (lead: string): boolean => excluding.test(lead.slice(-200));
@@ -68,6 +75,8 @@ export function describedBy(job: string): Target['revision'] {
     const { since, second, amount, plural } = recent.groups ?? {};
     const total = amount ? readNumber(amount) : plural ? Number.NaN : 1;
     if (!total) throw new UserError(`"${recent[0]}" does not say how many. Give a number: the last 3 commits.`);
+    if (!since && !second && find('uncommitted|unstaged', isStateOfWork))
+      return { type: 'branch', base: `HEAD~${total}` };
     if (since)
       return total > 1 || second ? { type: 'branch', base: `HEAD~${second ? 1 : total}` } : { type: 'uncommitted' };
     return total > 1
@@ -78,16 +87,21 @@ export function describedBy(job: string): Target['revision'] {
   if (find('(?:this|my|current|whole) branch|^(?:review )?(?:the )?branch$')) return { type: 'branch' };
   if (find('uncommitted|unstaged', isStateOfWork)) return { type: 'uncommitted' };
   if (find('(?:--)?staged', isStateOfWork)) return { type: 'staged' };
-  const timed = find(timedWork, (lead, rest) => endsPhrase(rest) && !isAside(lead))?.groups;
-  const period = timed?.after ?? timed?.before;
-  if (period)
-    return {
-      type: 'period',
-      text: period.replace(/this (morning|afternoon|evening)/i, 'today').replace(/^(?=\d{4}-)/, 'on '),
-    };
+  const timed = find(timedWork, (lead, rest) => endsPhrase(rest) && !isAside(lead));
+  if (timed) {
+    const { before = '', after = before } = timed.groups ?? {};
+    const text = after.replace(/this (morning|afternoon|evening)/i, 'today').replace(/^(?=\d{4}-)/, 'on ');
+    return { type: 'period', text, own: /\b(?:i|my)\b\S*(?: \S+)? $/i.test(job.slice(0, timed.index)) };
+  }
+  if (find("(?:i|we)(?:['’]ve| have)? just committed")) return { type: 'commit', name: 'HEAD' };
   const comesFirst = (lead: string, rest: string) => endsPhrase(rest) && !mentionsWork.test(lead);
   if (find('(?:this|my|the|current) (?:pr|pull request|(?:\\w+ )?commits)', comesFirst)) return { type: 'branch' };
-  return find('(?:whole|entire|full) (?:code ?base|project|repo|repository)', comesFirst) && { type: 'whole' };
+  return (
+    find(
+      '(?:whole|entire|full|(?<=(?:^|\\b(?:review|review of|audit|check|over|at) ))(?:the|this|my|our)) (?:code ?base|project|repo|repository)',
+      comesFirst,
+    ) && { type: 'whole' }
+  );
 }
 
 /** "The staged changes" and "what I staged", but not "the staged rollout" or "how a rollout is staged". */

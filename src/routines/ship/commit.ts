@@ -5,6 +5,7 @@ import { headline } from '../../text/clip.ts';
 import { fenced } from '../../text/markdown.ts';
 import { printable } from '../../text/printable.ts';
 import { NotSent } from '../../tools/sends.ts';
+import { defaultBase, remotesOf } from '../review/remotes.ts';
 import { describeLeftOut, sortUntracked } from '../review/untracked.ts';
 import { hooksLine } from './hooks.ts';
 import type { Commit, Shipment } from './routines.ts';
@@ -49,7 +50,8 @@ export async function commitShipment(request: Commit, context: StepContext): Pro
   const moved = await whatMoved();
   if (moved) return stale(moved);
   const current = await currentBranch();
-  const mustBranch = !current || current === shipment.base;
+  const usual = await defaultBase(repo, (await remotesOf(repo, current)).push);
+  const mustBranch = !current || current === shipment.base || current === usual?.name;
   if (!mustBranch && paths.length === 0) return committed();
 
   const branch = mustBranch ? await unusedName(request.branch, shipment.base, repo) : current;

@@ -1,6 +1,7 @@
 import { pathOf } from '../../engine/run-state.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
-import { count } from '../../text/amounts.ts';
+import { count, few } from '../../text/amounts.ts';
+import { bullets } from '../../text/markdown.ts';
 import { UserError } from '../../text/user-error.ts';
 import type { Actor } from '../../tools/act.ts';
 import { Declined } from '../../tools/wait.ts';
@@ -13,9 +14,9 @@ export async function goOnDespite(facts: string[], question: string, actor: Acto
   if (answer.type !== 'approve') throw new Declined(`Nothing was shipped. ${facts[0]}`);
 }
 
-/** Failed checks end it. Only the user may pass over untested ones or serious findings, and the pull request says so. */
+/** Failed checks end it. Only the user may pass over untested ones, weakened tests or serious findings, and the pull request says so. */
 export async function weighEvidence(
-  { checks, alone, summary, serious }: Evidence,
+  { checks, alone, summary, serious, weakened }: Evidence,
   context: StepContext,
 ): Promise<StepResult> {
   const outcome = context.run.steps.get(pathOf(context.state.parent, checks))?.outcome;
@@ -26,20 +27,28 @@ export async function weighEvidence(
 
   const doubt = outcome.status === 'untested' ? outcome.note : (alone?.doubt ?? outcome.caveat);
   const found = serious.length > 0 && `${count(serious.length, 'serious finding')} left open`;
+  const weaker = weakened.length > 0 && 'The tests were weakened';
   const facts = [
     ...(found ? [`The review has ${found}:`, ...serious.map((each) => `- ${each}`)] : []),
+    ...(weaker ? [`${weaker}:`, ...weakened.map((each) => `- ${each}`)] : []),
     ...(doubt ? [`The checks are untested: ${doubt}`] : []),
     ...(alone?.advice ? [alone.advice] : []),
   ];
-  if (facts.length > 0) await goOnDespite(facts, `${found || 'It is untested'}. Ship it all the same?`, context.actor);
+  if (facts.length > 0)
+    await goOnDespite(facts, `${found || weaker || 'It is untested'}. Ship it all the same?`, context.actor);
   // What the findings are stays here: a pull request is public, and one of them may be a way in.
   // So does the reason that a check could not run, which names this machine's paths.
   const told = doubt?.replace(/(blocked by the sandbox|could not run) \(.*?\)(?=\)?(;|$))/g, 'could not run');
-  const output = `- Checks: ${told ? `untested. ${told}` : (alone?.passed ?? outcome.note)}\n- Review by a model: ${summary}`;
+  const weakening = weaker ? [`${weaker}: ${few(weakened)}`] : [];
+  const output = bullets([
+    `Checks: ${told ? `untested. ${told}` : (alone?.passed ?? outcome.note)}`,
+    ...weakening,
+    `Review by a model: ${summary}`,
+  ]);
   return {
     status: 'done',
     note: facts.length > 0 ? 'You chose to go on' : 'Nothing against it',
     output,
-    caveat: found || undefined,
+    caveat: [...(found ? [found] : []), ...weakening].join('; ') || undefined,
   };
 }

@@ -17,6 +17,8 @@ import { publishObstacle } from './publish.ts';
 import type { Shipment } from './routines.ts';
 import { changedSince, marksOf } from './shipment.ts';
 import { stagedOnly } from './staged.ts';
+import { weakenedSince } from './weakened.ts';
+import { baseWanted, refuseOtherWork } from './wishes.ts';
 
 const unfinished = {
   MERGE_HEAD: 'merge',
@@ -27,7 +29,7 @@ const unfinished = {
 };
 
 /** Fixes what is to be shipped, and finds all that would stop it before any model is called. */
-export async function readyToShip(context: StepContext): Promise<StepResult> {
+export async function readyToShip(job: string, context: StepContext): Promise<StepResult> {
   const { actor } = context;
   const repo = openCheckout(actor);
   if (actor.policy().mode === 'read-only')
@@ -35,7 +37,7 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
   const head = await usableHead(repo);
   const branch = await repo.ask('branch', '--show-current');
   const { home } = await remotesOf(repo, branch);
-  const base = (await defaultBase(repo, home)) ?? { name: branch, ref: 'HEAD' };
+  const base = (await baseWanted(job, home, repo)) ?? (await defaultBase(repo, home)) ?? { name: branch, ref: 'HEAD' };
   if (home && !base.ref.startsWith('refs/remotes/'))
     throw new UserError(
       `The default branch of ${home} is not known here. Push it if it is new; else run git fetch ${home} and git remote set-head ${home} --auto.`,
@@ -59,6 +61,7 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
     untracked.filter((path) => !tracked.has(path)),
     actor.policy(),
   );
+  await refuseOtherWork(job, base, [...changed, ...fresh], repo);
   if (all.length + fresh.length === 0) {
     const rest = leftOut.length > 0 ? ` Left out: ${leftOut.map(describeLeftOut).join(', ')}.` : '';
     const output = `Nothing to ship: nothing here differs from ${base.name}.${rest}`;
@@ -82,7 +85,8 @@ export async function readyToShip(context: StepContext): Promise<StepResult> {
   const uncommitted = Object.keys(marks);
   const note = `${count(uncommitted.length, 'file')} to commit, for ${base.name}`;
   const brief = { change: scope.output, excerpt, commits, style, uncommitted: uncommitted.slice(0, 100).join('\n') };
-  return { status: 'done', note, output: note, data: { shipment, since: base.ref, ...brief } };
+  const weakened = await weakenedSince(fork, [...all, ...fresh], actor.workspace, repo);
+  return { status: 'done', note, output: note, data: { shipment, since: base.ref, weakened, ...brief } };
 }
 
 const aboutStaged = (paths: string[]) =>

@@ -26,6 +26,7 @@ const evidenceSchema = z.object({
   alone: z.optional(z.object({ passed: text, doubt: text, advice: text })),
   summary: z.string(),
   serious: z.array(z.string()),
+  weakened: z._default(z.array(z.string()), []),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -35,8 +36,8 @@ export const shipRoutines = [
   defineRoutine({
     name: 'ship_ready',
     description: 'Fixes what is to be shipped, and looks at the repository, the remote and gh',
-    schema: z.object({}),
-    run: async (_, context) => (await import('./ready.ts')).readyToShip(context),
+    schema: z.object({ job: z._default(z.string(), '') }),
+    run: async ({ job }, context) => (await import('./ready.ts')).readyToShip(job, context),
   }),
   defineRoutine({
     name: 'ship_check_alone',
@@ -47,7 +48,7 @@ export const shipRoutines = [
   }),
   defineRoutine({
     name: 'ship_weigh',
-    description: 'Asks before going on past serious findings, or a verify step that is untested',
+    description: 'Asks before going on past serious findings, weakened tests, or a verify step that is untested',
     schema: evidenceSchema,
     run: async (evidence, context) => (await import('./objections.ts')).weighEvidence(evidence, context),
   }),
