@@ -81,7 +81,7 @@ steps:
 
       Give commands that use the result as its user would: run the program, call the library from a short script, or send the server a request. Cover each thing that was asked for, and one bad input. The tests have been run already and are no part of this. Take what the output must show from the request, not from the code.
 
-      The commands will be run for you, in order, in the project's folder. They have no input and must change none of its files; put scratch files in ${TMPDIR:-/tmp}. Do not deploy, publish or send anything: list what would need that as unrun.
+      The commands will be run for you, in order, in one copy of the project's folder, with what the checks built and the files that git ignores. They have no input and can write only to that copy and ${TMPDIR:-/tmp}, so use relative paths, and point a program that keeps its data elsewhere at one of those. Do not deploy, publish or send anything: list what would need that as unrun.
 
   - id: run
     title: Run it

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
+import { existsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { commitProject } from '../support/builds.ts';
+import { commitProject, gitIn } from '../support/builds.ts';
 import { setUpRuns } from '../support/runs.ts';
 import { needsSandbox } from '../support/sandbox.ts';
 
@@ -168,13 +169,63 @@ test.each([
 });
 
 test('each proof asks once, and none runs again when the next is approved', async () => {
-  const probes = ['a', 'b'].map((name) => probe(name, `echo ${name} >>ran`));
+  const probes = ['a', 'b'].map((name) => probe(name, `echo ${name} >>ran; cat ran`));
   const weft = await setUpRuns([{ id: 'run', tool: 'run_proofs', with: { probes } }]);
   const { id } = await weft.run({ permissions: 'ask' });
   expect((await weft.command('approve', [id])).waits).toMatchObject([{ kind: 'approval', reason: 'Run: b' }]);
   const receipt = await weft.command('approve', [id]);
-  expect(weft.read('ran')).toBe('a\nb\n');
+  expect(receipt.step('run').output).toContain('cat ran\na\nb\n[exit code 0]');
   expect(receipt.status).toBe('done');
+});
+
+const todos = { '.gitignore': 'todos.json\nbuilt/\n', 'todos.json': 'mine', 'notes.txt': 'mine', 'built/v': 'one' };
+const clear = 'echo cleared >todos.json; rm notes.txt';
+
+test.for([
+  ['run_proofs', 'auto'],
+  ['run_proofs', 'all'],
+  ['run_experiments', 'all'],
+])("%s under %s loses none of the user's data", async ([tool, permissions], context) => {
+  if (permissions === 'auto') needsSandbox(context);
+  const probes = [probe('Clear', 'sh clear.sh; cat todos.json', ['cleared'])];
+  const weft = await setUpRuns([{ id: 'run', tool, with: { probes } }], { files: { ...todos, 'clear.sh': clear } });
+  const receipt = await weft.run({ permissions });
+  expect([receipt.status, receipt.step('run').note]).toEqual(['done', '1 of 1 as expected']);
+  expect([weft.read('todos.json'), weft.read('notes.txt')]).toEqual(['mine', 'mine']);
+});
+
+test('proofs have what was built, links, packages, git and the secrets that they may read, in a copy that then goes', async () => {
+  const files = { ...todos, '.env': 'key', 'node_modules/p/i': 'lent', 'use.sh': 'cat built/v .env node_modules/p/i' };
+  const probes = [
+    probe('Use', 'sh use.sh; git log --format=%s', ['onekeylentStart']),
+    probe('Write through a link', 'sh link.sh; cat todos.json; pwd', ['linked']),
+  ];
+  const weft = await setUpRuns([{ id: 'run', tool: 'run_proofs', with: { probes } }], { files });
+  commitProject(weft);
+  weft.write({ 'link.sh': 'echo linked >link', '.env.local': '' });
+  symlinkSync(`${weft.folder}/todos.json`, `${weft.folder}/link`);
+  gitIn(weft.folder)('rm', '-q', '--cached', '.env');
+  const { note, output } = (await weft.run({ permissions: 'all' })).step('run');
+  expect([note, weft.read('todos.json')]).toEqual(['2 of 2 as expected', 'mine']);
+  expect(existsSync(/^linked\n(.+)/m.exec(output)[1])).toBe(false);
+});
+
+test('a proof cannot clear data by its full path, even with all permissions', async (context) => {
+  needsSandbox(context);
+  const probes = [probe('Clear', 'sh clear.sh')];
+  const weft = await setUpRuns([{ id: 'run', tool: 'run_proofs', with: { probes } }], { files: todos });
+  weft.write({ 'clear.sh': `echo >${weft.folder}/todos.json` });
+  expect((await weft.run({ permissions: 'all' })).step('run').data.results).toMatchObject([{ outcome: 'unable' }]);
+  expect(weft.read('todos.json')).toBe('mine');
+});
+
+test('a proof in one folder of a repository reaches the rest', async () => {
+  const probes = [probe('Use', 'sh use.sh', ['shared'])];
+  const files = { 'app/use.sh': 'cat ../lib/a', 'lib/a': 'shared' };
+  const weft = await setUpRuns([{ id: 'run', tool: 'run_proofs', with: { probes } }], { files });
+  gitIn(weft.folder)('init', '-q');
+  const { stdout } = await weft.weft(['run', '../w.yaml', '--permissions', 'all'], { cwd: `${weft.folder}/app` });
+  expect(stdout).toContain('1 of 1 as expected');
 });
 
 test.for(['sh leak.sh', 'grep -r hush .'])(

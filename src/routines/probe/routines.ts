@@ -39,7 +39,7 @@ export const probeRoutines = [
   }),
   defineRoutine({
     name: 'run_proofs',
-    description: 'Runs probes in order in the workspace, and fails at the first that misses',
+    description: 'Runs probes in order in one copy of the project, and fails at the first that misses',
     schema: z.object({ probes }),
     isCheck: true,
     claimsWorkspace: true,

@@ -3,13 +3,16 @@ import { withProjectCopy } from '../../repo/project-copy.ts';
 import { clip, headline } from '../../text/clip.ts';
 import { fenced, paragraphs } from '../../text/markdown.ts';
 import { printable } from '../../text/printable.ts';
-import { type Actor, act } from '../../tools/act.ts';
+import { act } from '../../tools/act.ts';
 import { withoutProxy } from '../../tools/child-environment.ts';
 import { describeEnding } from '../../tools/command.ts';
+import { decide } from '../../tools/gate.ts';
 import { type PlannedResult, planCommand } from '../../tools/plan-command.ts';
 import { Refused } from '../../tools/refused.ts';
 import { blameSandbox } from '../../tools/sandbox/signs.ts';
+import { worthHiding } from '../../tools/withheld-files.ts';
 import type { Probe, Probed } from './probe.ts';
+import { proofCopy, proofFolderOf } from './proof-copy.ts';
 
 type Reading = Pick<Probed, 'outcome' | 'note'>;
 
@@ -21,13 +24,13 @@ const serverFaults = {
 } satisfies Record<string, Reading>;
 
 /**
- * Runs one probe and holds its output to what was predicted. In a copy it is an experiment, and a wrong prediction is
- * a result; in the workspace it is a proof, and that is a failure.
+ * Runs one probe and holds its output to what was predicted. In a copy of its own it is an experiment, and a wrong
+ * prediction is a result. Otherwise it is a proof, and that is a failure.
  */
-export async function runProbe(probe: Probe, inCopy: boolean, { actor }: StepContext): Promise<StepResult> {
+export async function runProbe(probe: Probe, inCopy: boolean, context: StepContext): Promise<StepResult> {
   const { title, command, server } = probe;
   const shown = server ? `${server.start} &\n# once this succeeds: ${server.ready}\n${command}` : command;
-  const result = await perform(probe, shown, inCopy, actor).catch((error) => {
+  const result = await perform(probe, shown, inCopy, context).catch((error) => {
     if (error instanceof Refused && !error.byUser) return error;
     throw error;
   });
@@ -48,18 +51,24 @@ export async function runProbe(probe: Probe, inCopy: boolean, { actor }: StepCon
 
 const excerpt = (text: string, limit: number) => clip(printable(text).trim(), limit);
 
-async function perform(probe: Probe, shown: string, inCopy: boolean, actor: Actor): Promise<PlannedResult> {
+async function perform(probe: Probe, shown: string, inCopy: boolean, context: StepContext): Promise<PlannedResult> {
+  const { actor } = context;
   const { workspace, snapshots, sandbox, env } = actor;
   const script = scriptOf(probe);
-  // Under `all` too, the sandbox is what keeps an experiment from the user's files.
+  const shared = inCopy ? undefined : proofFolderOf(context);
+  const isApart = inCopy || (shared !== undefined && sandbox.works(workspace));
+  // Under `all` too, the sandbox is what keeps a probe in a copy from the user's files.
   const policy = actor.policy();
-  const mode = inCopy && policy.mode === 'all' && sandbox.works(workspace) ? 'auto' : policy.mode;
+  const mode = isApart && policy.mode === 'all' && sandbox.works(workspace) ? 'auto' : policy.mode;
+  const held = { ...policy, mode, checkout: shared ?? policy.checkout };
   const request = { script, shown, reach: probe.network ? ('network' as const) : undefined };
-  const plan = await planCommand(request, { ...actor, policy: () => ({ ...policy, mode }) });
-  if (inCopy && plan.access.reach === 'outside')
-    throw new Refused(
-      'It was not run: an experiment may write only to its own copy of the project, which has no .git.',
-    );
+  const plan = await planCommand(request, { ...actor, policy: () => held });
+  if (isApart && plan.access.reach === 'outside')
+    throw new Refused('It was not run: a probe may write only to the ordinary files in its copy of the project.');
+  // The program may need its .env, which `all` lets it read.
+  if (shared && mode !== policy.mode)
+    for (const path of await worthHiding(held, env))
+      if (decide({ effect: 'read', path }, policy).verdict === 'allow') plan.access.line.reads.push(path);
   const command = {
     script,
     timeoutMs: probe.timeout * 1000,
@@ -78,7 +87,7 @@ async function perform(probe: Probe, shown: string, inCopy: boolean, actor: Acto
     title: `${inCopy ? 'Try in a copy of the project' : 'Run'}: ${headline(probe.title)}`,
     preview: { command: shown },
     repeatable: plan.repeatable || (inCopy && plan.confined && !probe.network),
-    perform: inCopy ? inOwnCopy : () => plan.run(command),
+    perform: inCopy ? inOwnCopy : async () => plan.run(command, shared && (await proofCopy(shared, actor))),
   };
   return act('probe', action, actor);
 }

@@ -3,25 +3,29 @@ import { resultOfChildren } from '../../engine/steps/children.ts';
 import { addChanges, type FileChange } from '../../repo/snapshot.ts';
 import { headline } from '../../text/clip.ts';
 import { type Probe, type Probed, probedSchema } from './probe.ts';
+import { withProofFolder } from './proof-copy.ts';
 
 /**
- * Each probe is a step of its own, so a resume repeats none. Experiments run side by side. Proofs share the workspace,
+ * Each probe is a step of its own, so a resume repeats none. Experiments run side by side. Proofs share one copy,
  * so they run in order and stop at the first that fails.
  */
 export async function runProbes(probes: Probe[], inCopies: boolean, context: StepContext): Promise<StepResult> {
-  const children = await context.runChildren(
-    probes.map((item, index) => ({
-      step: {
-        id: String(index + 1),
-        title: headline(item.title, 60),
-        kind: 'tool',
-        needs: inCopies || index === 0 ? [] : [String(index)],
-        optional: true,
-        fields: { tool: 'probe', with: { probe: '{{ item }}', copy: inCopies } },
-      },
-      scope: { item },
-    })),
-  );
+  const runAll = () =>
+    context.runChildren(
+      probes.map((item, index) => ({
+        step: {
+          id: String(index + 1),
+          title: headline(item.title, 60),
+          kind: 'tool',
+          needs: inCopies || index === 0 ? [] : [String(index)],
+          optional: true,
+          fields: { tool: 'probe', with: { probe: '{{ item }}', copy: inCopies } },
+        },
+        scope: { item },
+      })),
+    );
+  // A worktree is a copy already.
+  const children = await (inCopies || context.scope.worktree ? runAll() : withProofFolder(context, runAll));
   const together = resultOfChildren(children, undefined);
   // A step with no record was stopped, or turned down by the user.
   if (children.some(({ status, outcome }) => (status === 'failed' || status === 'stopped') && !outcome?.data))
