@@ -25,7 +25,7 @@ steps:
       Put the point or the request first, then only what the reader needs in order to act. Match the language and the tone that the user would use with this reader. Use only facts from the job, the conversation, or files that the job refers to; look at no file otherwise. Make up no date, figure, promise, link or name, and leave no [placeholder]: write around what you do not know, and leave out the signature if you do not know the user's name. Write plain text, not Markdown. A Slack or Discord message is a few lines with no subject, greeting or signature.
 
       - channel: "email", "slack" or "discord" where the user said or implied which; otherwise empty.
-      - to: the addresses exactly as the user wrote them, with commas between. Where they gave none, the person's or chat channel's name as they wrote it. Never make up or look up an address: the user is asked.
+      - to: every recipient exactly as the user wrote it, with commas between: the address, or where they gave none, the person's or chat channel's name. Empty where they named no one. Never make up or look up an address: the user is asked.
 
       You send nothing. The user sees the draft next.
     output:

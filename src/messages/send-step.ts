@@ -8,7 +8,7 @@ import { asText, evaluate, render, type Values } from '../workflows/template.ts'
 import { addressesIn, readRecipients } from './addresses.ts';
 import { amend, type Change } from './amend.ts';
 import { type Channel, channelKinds, listChannels } from './channels.ts';
-import { channelsFor, channelToReach, onlyChannel } from './choose-channel.ts';
+import { channelsFor, channelToReach, onlyChannel, reaches } from './choose-channel.ts';
 import { deliver } from './deliver.ts';
 import { currentDesk, type Desk, deskKey } from './desk.ts';
 import { type Draft, editableText, showDraft, tidy } from './draft.ts';
@@ -71,7 +71,7 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
     const guessed = addressesIn(written.to).some((address) => !given.has(address));
     const draft = guessed ? { ...written, to: '' } : written;
     const channels = listChannels(home);
-    const { fitting, kind, unknown } = channelsFor(written, channels);
+    const { fitting, kind, problem } = channelsFor(written, channels);
     const channel = onlyChannel(written, channels);
     const preview = { text: showDraft(draft, channel), prose: true };
     const open = { text: editableText(draft, channel, strays), turn };
@@ -95,8 +95,11 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
       return typeof saved === 'string' ? { notice: saved } : saved;
     }
     if (!channel) {
-      const reason = `${unknown ? `There is no channel "${unknown}". ` : ''}Which channel should this go through?`;
-      return { fields: { channel: (await ask(reason, { choices: fitting.map(({ name }) => name) })).text } };
+      const reason = `${problem ? `${problem} ` : ''}Which channel should this go through?`;
+      // With no mail server, "email" leads on to connecting one, or to copying or saving the draft.
+      const email = problem && !kind && fitting.every((each) => each.kind !== 'smtp') ? ['email'] : [];
+      const { text } = await ask(reason, { choices: [...fitting.map(({ name }) => name), ...email] });
+      return { fields: { channel: text } };
     }
     const to = channel.kind === 'smtp' ? readRecipients(draft.to) : [];
     if (!to) {
@@ -111,10 +114,11 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
     if (flaw) throw new Amended(await ask(`${flaw} Change it before it can be sent.`, { draft: open }));
 
     const where = to.join(', ') || `${channel.name} on ${channelKinds[channel.kind]}`;
-    const unreached = to.length > 0 ? [] : addressesIn(draft.to);
+    const unmailed = addressesIn(written.to).join(', ');
     const title = [
       doubt && doubt.content !== source && `Run ${doubt.run} tried another version.`,
-      unreached.length > 0 && `No email goes to ${unreached.join(', ')}.`,
+      !reaches(channel, written.to) &&
+        (unmailed ? `No email goes to ${unmailed}.` : `A webhook cannot be addressed to "${written.to}".`),
       `Send this to ${where}`,
     ];
     const action = {

@@ -108,6 +108,30 @@ test('the channel is asked for where it is unclear, and a post that is too long 
   await expect(weft.command('approve', [id])).rejects.toThrow('waits for something else');
 });
 
+test.each([
+  ['slack', '#hr-private', ['team']],
+  ['slack', '#team and Bob', ['team']],
+  ['', 'my manager', ['team', 'email']],
+])('the only webhook is not assumed to reach the %j recipient %j', async (channel, to, choices) => {
+  const weft = await drafting([await startWebhook('slack')], { ...note, channel, to });
+  const { id, waits } = await weft.draft('tell them');
+  expect(waits).toMatchObject([{ kind: 'question', reason: expect.stringContaining(`reach "${to}"`), choices }]);
+  expect((await weft.command('answer', [id, 'team'])).summary).toBe(
+    `A webhook cannot be addressed to "${to}". Send this to team on Slack`,
+  );
+});
+
+test.each([
+  ['', /^Send this to team on Slack$/],
+  ['Slack', /^Send this to team on Slack$/],
+  ['everyone', /^Send this to team on Slack$/],
+  ['our #Team channel on Slack', /^Send this to team on Slack$/],
+  ['Discord', /no Discord channel is connected/],
+])('with one webhook, a draft to %j leads to %s', async (to, reason) => {
+  const weft = await drafting([await startWebhook('slack')], { ...note, to });
+  expect((await weft.draft('tell them')).waits[0].reason).toMatch(reason);
+});
+
 test('an approval does not follow a name to another webhook', async () => {
   const [one, other] = [await startWebhook('slack'), await startWebhook('slack')];
   const weft = await setUpSends([one], [{ id: 'tell', send: { body: 'Hello' } }]);
