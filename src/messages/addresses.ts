@@ -17,9 +17,16 @@ export function readMailbox(text: string): string | undefined {
   return isAddress(bare) ? bare : undefined;
 }
 
+/** Each entry of a list of recipients, whether an address or only a name. */
+export const recipientsIn = (text: string): string[] =>
+  text
+    .replace(/"[^"\r\n@]*"(?=\s*[^\s,;]+@)/g, '')
+    .split(/[,;]| and | & (?![^,;@]*<)/)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
 /** The addresses of a list of recipients. Nothing unless it is such a list and no more, with an address for each. */
 export function readRecipients(text: string): string[] | undefined {
-  const parts = text.replace(/"[^"\r\n@]*"/g, '').split(/[,;]| and /);
-  const found = parts.filter((part) => part.trim()).map(readMailbox);
+  const found = recipientsIn(text).map(readMailbox);
   return found.length > 0 && found.every((each) => each !== undefined) ? [...new Set(found)] : undefined;
 }

@@ -7,6 +7,7 @@ import { unsentChoices, type WaitRequest } from '../tools/wait.ts';
 import { asText, evaluate, render, type Values } from '../workflows/template.ts';
 import { addressesIn, readRecipients } from './addresses.ts';
 import { amend, type Change } from './amend.ts';
+import { askAddresses } from './ask-addresses.ts';
 import { type Channel, channelKinds, listChannels } from './channels.ts';
 import { channelsFor, channelToReach, onlyChannel, reaches } from './choose-channel.ts';
 import { deliver } from './deliver.ts';
@@ -102,14 +103,7 @@ export async function runSend({ send }: SendFields, context: StepContext, servic
       return { fields: { channel: text } };
     }
     const to = channel.kind === 'smtp' ? readRecipients(draft.to) : [];
-    if (!to) {
-      const { text } = await ask(
-        `Which email address should this go to${draft.to && !draft.to.includes('@') ? ` (${draft.to})` : ''}?`,
-      );
-      return readRecipients(text)
-        ? { fields: { to: text, channel: channel.name }, told: text }
-        : { notice: 'That is not an address, or a list of them with commas.' };
-    }
+    if (!to) return askAddresses({ to: written.to, channel: channel.name }, given, ask);
     const flaw = flawIn(draft, channel);
     if (flaw) throw new Amended(await ask(`${flaw} Change it before it can be sent.`, { draft: open }));
 

@@ -32,7 +32,6 @@ test.each([
   ['tell Bob', 'bob@example.com'],
   ['tell Bob', 'Bob'],
   ['tell jimbob@example.com.au', 'bob@example.com'],
-  ['tell ann@example.com and Bob', 'ann@example.com, Bob'],
   ['tell ann@example.com about eve@example.com', 'ann@example.com\r\nBcc: eve@example.com'],
 ])('for "%s", a draft to %j asks for the address', async (job, to) => {
   const mail = await startMail();
@@ -42,6 +41,21 @@ test.each([
   expect((await weft.command('answer', [id, 'the usual'])).summary).toContain('not an address');
   expect((await weft.command('answer', [id, '"Roe, Bob" <rob@example.org>'])).summary).toBe(
     'Send this to rob@example.org',
+  );
+});
+
+test.each([
+  ['ann@example.com, Bob', 'rob@example.org', ''],
+  ['Ann <ann@example.com> & "Bob"', 'rob@example.org', ''],
+  ['made-up@example.com, ann@example.com', 'rob@example.org', ''],
+  ['ann@example.com and Bob', 'Ann@example.com, rob@example.org', ''],
+  ['ann@example.com, Bob, Eve', 'rob@example.org', 'That is 1 recipient for Bob, Eve. '],
+])('a draft to %j keeps the given address when the answer is %j', async (to, answer, notice) => {
+  const weft = await drafting([await startMail()], { ...note, to });
+  const { id, summary } = await weft.draft('tell ann@example.com and Bob');
+  expect(summary).toMatch(/^Which email address[^@]*, besides ann@example.com\?$/);
+  expect((await weft.command('answer', [id, answer])).summary).toBe(
+    `${notice}Send this to ann@example.com, rob@example.org`,
   );
 });
 
