@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { gitIn } from '../support/builds.ts';
 import { runBuiltIn } from '../support/indexed.ts';
 import { writeFiles } from '../support/project.ts';
+import { setUp } from '../support/setup.ts';
 
 // Exactly the names with "dead" in them are dead.
 const mixed = {
@@ -97,6 +99,22 @@ test('keeps to a named folder, and shows nothing of a file that a rule closes', 
   const { output } = receipt.step('find');
   expect(output.match(/`(here|there|hush)`/g)).toEqual(['`here`']);
   expect(output).toContain('1 source file that your permissions keep closed');
+});
+
+test('started in one folder of a repository, it keeps what the rest uses', async () => {
+  const { folder, weft } = await setUp({
+    protocol: 'none',
+    files: {
+      'main.py': 'from tools.util import imported\ndef _elsewhere(): pass\n',
+      'jobs.yaml': 'call: tools.util:configured\n',
+      'tools/util.py': 'def near(): pass\ndef imported(): pass\ndef configured(): pass\ndef dead(): pass\n',
+      'tools/run.py': 'from util import near\n',
+    },
+  });
+  gitIn(folder)('init', '-q');
+  const { stdout } = await weft(['run', 'dead-code'], { cwd: `${folder}/tools` });
+  expect(stdout.match(/\w+(?=`, \d+ line)/g)).toEqual(['dead']);
+  expect(stdout).toContain('`imported`: the rest of the repository may use it');
 });
 
 const classes = 'export class A {\n  #close() {}\n}\nexport class B {\n  #close() {}\n}\n';

@@ -9,13 +9,15 @@ import { type Definition, type IndexedFile, type RepoIndex, referencesOf } from 
 import type { Home } from '../../store/home.ts';
 import { count } from '../../text/amounts.ts';
 import { code, paragraphs, place, section } from '../../text/markdown.ts';
+import { refusal, UserError } from '../../text/user-error.ts';
 import type { Candidate } from './code-routines.ts';
 import { hiddenUses, type Suspect } from './hidden-uses.ts';
-import { leftOut, projectIndex } from './project-index.ts';
+import { leftOut, projectIndex, repositoryIndex } from './project-index.ts';
 import { isScript, publicSurface } from './public-surface.ts';
 
 /** As many as one reader can confirm with care. */
 const maxCandidates = 40;
+const closedSource = 'source that your permissions keep closed may use a candidate';
 
 export async function findDeadCode(about: string, context: StepContext, home: Home): Promise<StepResult> {
   const index = await projectIndex(context, home);
@@ -33,17 +35,10 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
   const files = [...index.files.values()].filter(
     (file) => isProductCode(file) && (places.length === 0 || liesIn(places, file.path)),
   );
-  const importers = importersOf(index.files.values());
-  const isPublic = publicSurface(index, importers);
-  const unnamed = await unnamedIn(files, index, importers);
-  const suspects = unnamed.filter(({ file, definition }) => !isPublic(file, definition));
-  const open = unnamed.filter(
-    ({ file, definition }) => ['function', 'class'].includes(definition.kind) && isPublic(file, definition),
-  );
-  // What is public is searched for too, or a function that only a Vue page calls would be listed as unused.
-  const reasons = await hiddenUses([...suspects, ...open], index, importers, context.actor.signal);
-  const unexplained = (some: Suspect[]) => some.filter((each) => !reasons.has(each));
-  const dead = unexplained(suspects).sort((one, other) => sizeOf(other) - sizeOf(one));
+  const { unused, open, reasons } = await sortOut(files, index, context.actor.signal);
+  const around = unused.length > 0 ? await usesAround(unused, context, home) : undefined;
+  for (const each of around?.used ?? []) reasons.set(each, 'the rest of the repository may use it');
+  const dead = unused.filter((each) => !reasons.has(each)).sort((one, other) => sizeOf(other) - sizeOf(one));
 
   const within = `${count(files.length, 'source file')}${places.length > 0 ? ` in ${places.slice(0, 5).map(code).join(', ')}` : ''}`;
   const lines = count(
@@ -64,7 +59,7 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
       [...reasons].map(([each, reason]) => `${label(each)}: ${reason}`),
       8,
     ),
-    section('Kept: unused here, but open to code elsewhere', unexplained(open).map(label), 8),
+    section('Kept: unused here, but open to code elsewhere', open.map(label), 8),
     leftOut(index),
   );
   const candidates = dead.slice(0, maxCandidates).map(
@@ -77,12 +72,43 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
     }),
   );
   const caveat =
-    dead.length > 0 && index.withheld > 0
-      ? 'source that your permissions keep closed may use a candidate'
-      : dead.length > maxCandidates
-        ? `${dead.length - maxCandidates} smaller candidates are left for another run`
-        : undefined;
+    (dead.length > 0 && (index.withheld > 0 ? closedSource : around?.caveat)) ||
+    (dead.length > maxCandidates
+      ? `${dead.length - maxCandidates} smaller candidates are left for another run`
+      : undefined);
   return { status: 'done', output, note: count(dead.length, 'candidate'), data: { candidates }, caveat };
+}
+
+/** What no code names in these files: `unused`, `open` to code elsewhere, or kept for one of the `reasons`. */
+async function sortOut(files: IndexedFile[], index: RepoIndex, signal: AbortSignal) {
+  const importers = importersOf(index.files.values());
+  const isPublic = publicSurface(index, importers);
+  const unnamed = await unnamedIn(files, index, importers);
+  const suspects = unnamed.filter(({ file, definition }) => !isPublic(file, definition));
+  const open = unnamed.filter(
+    ({ file, definition }) => ['function', 'class'].includes(definition.kind) && isPublic(file, definition),
+  );
+  // What is public is searched for too, or a function that only a Vue page calls would be listed as unused.
+  const reasons = await hiddenUses([...suspects, ...open], index, importers, signal);
+  const unexplained = (some: Suspect[]) => some.filter((each) => !reasons.has(each));
+  return { unused: unexplained(suspects), open: unexplained(open), reasons };
+}
+
+/** Where the workspace is one folder of a repository, those that are not unused as seen from its top. */
+async function usesAround(suspects: Suspect[], context: StepContext, home: Home) {
+  const repository = await repositoryIndex(context, home).catch(refusal);
+  if (repository instanceof UserError) return { caveat: 'the rest of the repository was not searched for uses' };
+  if (!repository) return undefined;
+  const { index, prefix } = repository;
+  const fileOf = ({ file }: Suspect) => index.files.get(prefix + file.path);
+  const files = [...new Set(suspects.flatMap((each) => fileOf(each) ?? []))];
+  const unused = new Set((await sortOut(files, index, context.actor.signal)).unused.map(label));
+  const used = suspects.filter((each) => {
+    const file = fileOf(each);
+    // A folder that the repository ignores is a project of its own.
+    return file && !unused.has(label({ ...each, file }));
+  });
+  return { used, caveat: index.withheld > 0 ? closedSource : undefined };
 }
 
 const sizeOf = ({ definition }: Suspect) => definition.endLine - definition.line + 1;

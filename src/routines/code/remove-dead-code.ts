@@ -13,9 +13,10 @@ import { clip, headline } from '../../text/clip.ts';
 import { digestBytes } from '../../text/digest.ts';
 import { groupBy } from '../../text/group-by.ts';
 import { code, paragraphs, place, section } from '../../text/markdown.ts';
+import { refusal, UserError } from '../../text/user-error.ts';
 import type { Candidate, Removal, Verdict } from './code-routines.ts';
 import { compareRemoval, type Versions } from './compare-removal.ts';
-import { projectIndex } from './project-index.ts';
+import { projectIndex, repositoryIndex } from './project-index.ts';
 import { moduleName } from './public-surface.ts';
 
 const label = ({ path, line, name }: Candidate) => `${place(path, line)} ${code(name)}`;
@@ -63,7 +64,11 @@ export async function checkRemoval(
   home: Home,
 ): Promise<StepResult> {
   const index = await projectIndex(context, home);
-  const importers = importersOf(index.files.values());
+  const repository = await repositoryIndex(context, home).catch(refusal);
+  const views = [{ index, prefix: '' }, ...(repository && !(repository instanceof UserError) ? [repository] : [])].map(
+    ({ index, prefix }) => ({ prefix, importers: importersOf(index.files.values()) }),
+  );
+  const importsOf = (path: string) => views.flatMap(({ prefix, importers }) => importers.get(prefix + path) ?? []);
   const [faults, patches, uncompared]: [string[], string[], string[]] = [[], [], []];
   const left: Candidate[] = [];
   for (const { path, remove, before, parsed } of removals) {
@@ -82,7 +87,7 @@ export async function checkRemoval(
     const isTaken = (name: string) =>
       path.endsWith('__init__.py') ||
       (path.endsWith('.py') &&
-        !!importers.get(path)?.some(({ from, as }) => as.names.includes(name) || reaches(from, as, name)));
+        importsOf(path).some(({ from, as }) => as.names.includes(name) || reaches(from, as, name)));
     const { strayLine, left: inPlace } = await compareRemoval(versions, remove, isTaken);
     left.push(...inPlace);
     if (strayLine === undefined) continue;
