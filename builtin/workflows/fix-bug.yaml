@@ -26,7 +26,7 @@ steps:
 
       Report what happens and what should happen. End with one line for each failing test that shows this bug, and for no other:
       REPRODUCES: the test's name as the runner prints it
-      If no test shows it, end with:
+      Where a check shows it without naming a test, as a failing build does, give that check's command there instead. If no test or check shows it, end with:
       REPRODUCES: none
 
   - id: locate

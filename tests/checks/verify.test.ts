@@ -93,6 +93,26 @@ describe('a fix is not proved by', () => {
   });
 });
 
+describe('curing a failure proves a fix only if that was named as showing the bug', () => {
+  const added = (check) => ({
+    ...fix,
+    'test/sum.test.js': `${files['test/sum.test.js']}\ntest('more', () => ${check});`,
+  });
+  const unnamed = manifest({ test: 'test -f mended' });
+  const unproved = /^partial.*not named as showing the bug/;
+
+  test.each([
+    ['none was', files, fix, 'none', unproved],
+    ['another was', files, fix, 'rounds down', unproved],
+    ['none was, and a new test shows nothing', files, added('assert.ok(sum)'), 'none', unproved],
+    ['none was, but a new test shows it', files, added('assert.equal(sum([2, 2]), 4)'), 'none', /^done: $/],
+    ['a check names no test, and none was', unnamed, { mended: '1' }, 'None (no test covers it)', unproved],
+    ['a check names no test, and its command was', unnamed, { mended: '1' }, 'npm test', /^done: $/],
+  ])('%s', async (_, project, edits, name, expected) => {
+    expect(outcome(await verify(project, { edits, fields: { proves: `REPRODUCES: ${name}` } }))).toMatch(expected);
+  });
+});
+
 test('a regression test may be added to the file that failed', async () => {
   const more = { 'test/sum.test.js': `${files['test/sum.test.js']}\ntest('one', () => assert.equal(sum([1]), 1));` };
   expect(outcome(await verify(files, { edits: { ...fix, ...more }, fields: proves }))).toBe('done: ');

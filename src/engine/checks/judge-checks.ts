@@ -8,7 +8,7 @@ import type { CheckResult } from '../events.ts';
 import type { StepResult } from '../step-kind.ts';
 import { withCaveats } from './caveats.ts';
 import { without } from './failing-tests.ts';
-import { namedIn } from './named-tests.ts';
+import { namedIn, showsBug } from './named-tests.ts';
 import type { CheckRun } from './run-check.ts';
 import type { Weakening } from './weakening/find-weakening.ts';
 
@@ -28,10 +28,11 @@ export type Evidence = {
   claim?: { text: string; unchanged: boolean };
 };
 
-/** `restsOnNewTests`: nothing that failed was cured, so the fix is proved only if the new tests fail without it. */
+/** `restsOnNewTests`: no failure that shows the bug was cured, so the fix is proved only if the new tests fail without it. */
 export type Judgement = StepResult & { restsOnNewTests?: boolean };
 
 const maxListed = 100;
+export const otherCure = 'What now passes was not named as showing the bug, and no new test is seen to show it';
 
 /** A check as it is now, and as it was at the baseline. */
 type Pair = CheckRun & { earlier?: CheckResult };
@@ -84,12 +85,16 @@ function judgeResults({ kinds, runs, baseline = [], changes, withTests = [], rew
     return fail(`${summaryOf(failing)}${fresh.length > 0 ? ` (${few(fresh)})` : ''}`);
   if (claim?.unchanged) return fail('Nothing was changed, so nothing was fixed', []);
 
-  const unproved = claim && !pairs.some(cured);
-  const moreTests = pairs.some(({ result, earlier }) => (result.counts?.passed ?? 0) > (earlier?.counts?.passed ?? 0));
+  const cures = pairs.filter(cured);
+  const unproved = claim && !cures.some((pair) => showsBug(claim.text, curedTests(pair)));
+  const moreTests = pairs.some(
+    (pair) => (pair.result.counts?.passed ?? 0) > (pair.earlier?.counts?.passed ?? 0) + curedTests(pair).length,
+  );
   const onlyTests = changes.size > 0 && [...changes.keys()].every(isTestFile);
-  if (unproved && old.length > 0 && !moreTests)
+  const curedNothing = claim && cures.length === 0;
+  if (curedNothing && old.length > 0 && !moreTests)
     return fail(`No test that failed now passes, and ${few(old)} still fails`, []);
-  if (unproved && onlyTests) return fail('Only tests were changed, and none of them shows the bug');
+  if (curedNothing && onlyTests) return fail('Only tests were changed, and none of them shows the bug');
 
   const blocked = pairs.filter(({ block }) => block);
   if (blocked.length > 0) return { status: 'untested', note: summaryOf(blocked), output: summary };
@@ -105,8 +110,10 @@ function judgeResults({ kinds, runs, baseline = [], changes, withTests = [], rew
   const extended = [...changes].some(
     ([path, { before, after }]) => (isTestFile(path) || withTests.includes(path)) && after && (before || !counted),
   );
-  if (unproved && !moreTests && !extended)
-    return { status: 'untested', note: 'The checks pass, but no test shows the bug or its fix', output: summary };
+  if (unproved && !moreTests && !extended) {
+    const note = curedNothing ? 'The checks pass, but no test shows the bug or its fix' : otherCure;
+    return { status: 'untested', note, output: summary };
+  }
 
   const left =
     old.length > 0 ? [{ text: `${count(old.length, 'old failure')} left as found: ${few(old)}`, old: true }] : [];
@@ -126,10 +133,14 @@ function unexplained({ result, earlier }: Pair): boolean {
   return result.failures.length === 0 || (result.counts?.failed ?? 0) > (earlier?.counts?.failed ?? 0);
 }
 
-function cured({ result, earlier }: Pair): boolean {
+export function cured({ result, earlier }: Pick<Pair, 'result' | 'earlier'>): boolean {
   if (earlier?.outcome !== 'failed') return false;
   return result.outcome === 'passed' || without(earlier.failures, result.failures).length > 0;
 }
+
+/** A compiler's lines are not tests. */
+const curedTests = ({ result, earlier }: Pair) =>
+  result.kind === 'test' ? without(earlier?.failures ?? [], result.failures) : [];
 
 /** A runner that used to give counts and now gives none was cut short, or never started. */
 function weakened({ result: { counts }, earlier }: Pair): boolean {
