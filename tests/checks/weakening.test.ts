@@ -251,7 +251,6 @@ test.each([
   ['b_test.go', 'second', 'third'],
   ['b_test.go', '{10}', '{10, 11}'],
   ['b_test.go', '{20}', '{-20}'],
-  ['b_test.go', /.*in: 1.*\n/, ''],
   ['b_test.go', '{7, 8}', '{7, 9}'],
   ['b_test.go', 'Output: 1', 'Output: -1'],
   ['b.test.js', '    3,', '    -3,'],
@@ -309,6 +308,71 @@ test.each([
   ['spec/a_spec.lua', '    assert', '    assert.truthy(add())\n    assert'],
 ])('a fix leaves what %s expects where %s becomes %j', (path, old, replacement) => {
   expect(found([edit(path, old, replacement)], { fixing: true })).toBe('');
+});
+
+describe('a test whose title is not on the line of its call', () => {
+  const wrapped = (title, options = '{ timeout: 5 }') =>
+    `test(\n  ${title},\n  ${options},\n  () => {\n    assert.ok(sum());\n  },\n);\n`;
+  const change = (before, after, start) => found([{ path: 'c.test.js', before, after }], start);
+
+  test.each([
+    [wrapped("'adds'"), '1 test deleted (adds)'],
+    [wrapped("'adds ' +\n    'up'"), expect.stringMatching(/^1 test deleted \(adds .*up\)$/)],
+    ["Deno.test({\n  name: 'adds',\n  fn() {},\n});\n", '1 test deleted (adds)'],
+    ["it.each(rows)(\n  'adds',\n  (n) => expect(n).toBe(1),\n);\n", '1 test deleted (adds)'],
+  ])('is missed when it is deleted: %j', (before, how) => {
+    expect(change(before, "test('other', () => assert.ok(other()));\n")).toEqual(how);
+  });
+
+  test('is seen to be skipped, beside a new one', () => {
+    const after = wrapped("'adds'", '{\n    skip: true,\n  }') + wrapped("'more'");
+    expect(change(wrapped("'adds'"), after)).toBe('a test was skipped');
+  });
+
+  test('may be renamed, or put on one line', () => {
+    const joined = "test('adds', { timeout: 5 }, () => {\n  assert.ok(sum());\n});\n";
+    for (const after of [wrapped("'sums'"), joined])
+      expect(change(wrapped("'adds'"), after, { fixing: true })).toBe('');
+    expect(change(joined, wrapped("'adds'"), { fixing: true })).toBe('');
+  });
+});
+
+describe('a table of cases', () => {
+  const table = (name, ...rows) =>
+    `@pytest.mark.parametrize("a,b,sum", [\n${rows.map((row) => `    (${row}),\n`).join('')}])\ndef test_${name}(a, b, sum):\n    assert ${name}(a, b) == sum\n`;
+  const [first, second] = ['1, 2, 3', '-1, -1, -2'];
+  const deleted = '1 case deleted from a table';
+
+  test.each([
+    ['loses a row', table('add', first), deleted],
+    ['loses a row beside a new table', table('add', first) + table('sub', '-1, -1, 0', '2, 1, 1'), deleted],
+    ['loses a row and gains another', table('add', first, '4, 5, 9'), deleted],
+    ['has a row edited', table('add', first, '-1, -1, 2'), ''],
+    ['is sorted', table('add', second, first), ''],
+    ['is split', table('add', first) + table('negative', second), ''],
+    ['gains a column', table('add', `${first}, 0`, `${second}, 0`), ''],
+  ])('%s', (_, after, how) => {
+    expect(found([{ path: 'test_c.py', before: table('add', first, second), after }])).toBe(how);
+  });
+
+  test.each([
+    ['b_test.go', /.*in: 1.*\n/, '', deleted],
+    ['b_test.go', '\t{7, 8},\n', '', deleted],
+    ['b.test.js', /test.each\(\[\n[^}]*\}\);\n/, '', deleted],
+    ['b.test.js', '[[3, 9]]', '[]', deleted],
+    ['BTests.cs', '  [InlineData(1, 2)]\n', '', deleted],
+    ['b.test.js', '[n, square] of', '[n] of', ''],
+    ['b_test.go', '\t\tin   int\n', '', ''],
+  ])('in %s, where %s becomes %j', (path, old, replacement, how) => {
+    expect(found([edit(path, old, replacement)])).toBe(how);
+  });
+
+  test.each([
+    ['c_test.go', 'func TestA(t *T) {\n\tfor _, x := range xs {\n\t\ta, err := f(x)\n\t}\n}\n', 'a, err', 'a'],
+    ['test_c.py', 'def test_a():\n    for x in groups["a"]:\n        assert x\n', '["a"]', ''],
+  ])('is not the body or the subscript of a loop in %s', (path, before, old, replacement) => {
+    expect(found([{ path, before, after: before.replace(old, replacement) }])).toBe('');
+  });
 });
 
 test('a fix may change source that follows the tests of a Rust file', () => {

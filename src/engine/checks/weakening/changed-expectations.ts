@@ -1,13 +1,13 @@
 import { headline } from '../../../text/clip.ts';
 import { without } from '../failing-tests.ts';
 import { type Outline, onlyAddsTo, outline, type Span, type Statement } from './outline.ts';
-import { assertion, codeLines, skips, type TestCase, testCases } from './test-cases.ts';
+import { assertion, caseAttribute, codeLines, skips, type TestCase, testCases } from './test-cases.ts';
 
 const signature = /^[\s\S]*?(=>|\)[^=(){}\n]*(:|(?=\{))|(?<![(,])$(?!\s*\)))/m;
 /** These change as checks are added to a test, or as it is switched on. */
 const incidental = [/^\s*(\w+\.plan|expect\.assertions)\(\d+\);?\s*$/, ...skips];
-/** An attribute that gives one case, or a test whose title is not on its first line. */
-const givesCases = /^(\[(InlineData|TestCase|DataRow)|#\[(test_)?case|@\w+Source|(Deno\.)?(it|test)(\.\w+)*)\(/;
+/** An attribute that gives cases, or a test whose title is not on its first line. */
+const givesCases = new RegExp(`${caseAttribute.source}|^(@\\w+Source|(Deno\\.)?(it|test)(\\.\\w+)*)\\(`);
 const datum =
   /^(?:[\w<>[\]]+ +)*?(\w+)(?: *:[^=]+)? *:?= *(?:-?\d|['"`[{]|\((?!.*\) *=>)|true|false|True|False|map\[|[\w.]+\{)/;
 const declaration = /^(import|from|use|using|(export |async |pub )*(def|function|func|fn|class))\b|\brequire\(/;

@@ -2,10 +2,11 @@ import { basename, dirname } from 'node:path';
 import { isTestFile } from '../../../repo/index/file-roles.ts';
 import type { FileChange, Snapshots } from '../../../repo/snapshot.ts';
 import { sourceText } from '../../../repo/source-text.ts';
-import { few } from '../../../text/amounts.ts';
+import { count, few } from '../../../text/amounts.ts';
 import type { CheckResult } from '../../events.ts';
 import { partsOfName } from '../named-tests.ts';
 import { changedAroundTests } from './changed-expectations.ts';
+import { deletedRows, tablesIn } from './deleted-rows.ts';
 import { editsConfiguration, isConfiguration } from './edited-configuration.ts';
 import { arrivals, weakenedScript, weakenedTests } from './edited-tests.ts';
 import { plainSource } from './plain-source.ts';
@@ -51,6 +52,10 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
     holdsTests(path) ? arrivals(testsIn(path, before), testsIn(path, after)) : [],
   );
   const tests = edits.flatMap(({ path, after }) => (holdsTests(path) ? testsIn(path, after) : []));
+  const tables = new Map(
+    edits.map(({ path, before = '' }) => [path, holdsTests(path) ? tablesIn(onlyTestsIn(path, before)) : []]),
+  );
+  const [tablesBefore, tablesAfter] = [[...tables.values()].flat(), tests.flatMap(tablesIn)];
   const gone = edits.flatMap(({ path, after }) => (after ? [] : path));
   const made = edits.filter(({ before, after }) => before === '' && after);
   const madeTexts = new Set(made.map(({ after }) => after));
@@ -70,6 +75,8 @@ export function findWeakening(edits: Edit[], { baseline, hadTests, fixing }: Sta
     const around = fixing && holdsTests(path) && findings.length === 0;
     const changed = around ? changedAroundTests(onlyTestsIn(path, before), tests) : [];
     if (changed.length > 0) findings.push(`what is expected outside a test was changed (${few(changed)})`);
+    const rows = findings.length === 0 ? deletedRows(tables.get(path) ?? [], tablesBefore, tablesAfter) : [];
+    if (rows.length > 0) findings.push(`${count(rows.length, 'case')} deleted from a table`);
     const context = { gone, hadTests: hadTests && !newParts.some((folder) => path.startsWith(folder)) };
     if (editsConfiguration(path, before, after, context)) findings.push('test configuration was edited');
     return findings.map((how) => ({ path, how }));

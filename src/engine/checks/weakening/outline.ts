@@ -7,9 +7,9 @@ export type Statement = Span & { line: string; hasTable?: boolean };
 
 /**
  * Code as the words that a formatter would leave the same. `additions` gives, by where they start, the ends of the parts
- * that can be added without changing the rest: whole statements, and whole rows of a table.
+ * that can be added without changing the rest: whole statements, and whole rows of a table. `tables` has the rows of each.
  */
-export type Outline = { words: string[]; statements: Statement[]; additions: Map<number, number[]> };
+export type Outline = { words: string[]; statements: Statement[]; additions: Map<number, number[]>; tables: Span[][] };
 
 /** What is between two brackets. `head` is the statement so far, less its strings and what it has in brackets. */
 type Group = {
@@ -19,6 +19,7 @@ type Group = {
   rowStart: number;
   kind?: 'table' | 'fixture';
   isSilent?: boolean;
+  isIndex?: boolean;
 };
 
 const token = new RegExp(
@@ -40,8 +41,8 @@ const loopedOver =
 
 /** Goes by brackets and line ends, which serves every language. With `fixtures`, data that tests share may grow too. */
 export function outline(source: string, fixtures = false): Outline {
-  const result: Outline = { words: [], statements: [], additions: new Map() };
-  const { words, statements, additions } = result;
+  const result: Outline = { words: [], statements: [], additions: new Map(), tables: [] };
+  const { words, statements, additions, tables } = result;
   const looped = new Set(Array.from(source.matchAll(loopedOver), (match) => match.slice(1).find(Boolean)));
   const tokens = [...source.matchAll(token)];
   const outer: Group[] = [];
@@ -81,15 +82,24 @@ export function outline(source: string, fixtures = false): Outline {
       const isSilent = text === '(' || (text === '{' && (previous === '=>' || words.length === 0));
       if (!isSilent) words.push(text);
       const kind = isCall ? undefined : kindOfList();
+      const isIndex = text === '[' && !startsLine && /^(?!(in|of|range)$)[\w$)\]]/.test(previous);
       outer.push(group);
-      group = { head: isCall ? group.head : '', rows: [], rowStart: words.length, kind, isSilent };
+      group = { head: isCall ? group.head : '', rows: [], rowStart: words.length, kind, isSilent, isIndex };
     } else if (/^[)\]}]$/.test(text)) {
       const parent = outer.pop();
       if (!parent) continue;
       endStatement();
       const after = tokens.slice(at + 1, at + 4).map(([each]) => each);
       if (/^\n?\.(forEach|each)/.test(after.join('')) && text === ']') group.kind = 'table';
-      if (group.kind) for (const row of [...group.rows, { start: group.rowStart, end: words.length }]) allow(row);
+      const rows = [...group.rows, { start: group.rowStart, end: words.length }].filter(
+        ({ start, end }) => end > start,
+      );
+      if (group.kind) for (const row of rows) allow(row);
+      // A loop's body, its variables, a comprehension and a subscript are in brackets too.
+      const isDatum = ({ start, end }: Span) =>
+        text === '}' ? /^[{"\d-]/.test(words[start] ?? '') : !words.slice(start, end).includes('for');
+      const binds = /^(of|in|=|(\) )?=>)( |$)/.test(after.join(' '));
+      if (group.kind === 'table' && !binds && !group.isIndex && rows.every(isDatum)) tables.push(rows);
       const owner = (parent.statement ? parent : outer.findLast(({ statement }) => statement))?.statement;
       if (owner && group.kind === 'table' && group.rows.length + Number(text === ']') > 0) owner.hasTable = true;
       if (!group.isSilent) words.push(text);

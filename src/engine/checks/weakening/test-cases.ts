@@ -14,6 +14,14 @@ const marks =
   /^\s*(#\[(\w+::)*(rs)?test\b|@(Parameterized|Repeated)?Test\b|\[(Fact|Theory|Test|TestMethod|TestCase)\b)/;
 const markedName = /\b(?:fn|fun|void|Task|def) +(`.+?`|[\w\u0080-\uffff]+) *[(<]/;
 
+/** An attribute that gives one case. */
+export const caseAttribute = /^(\[(InlineData|TestCase|DataRow)|#\[(test_)?case)(?=\()/;
+
+const call = /^[ \t]*(await )?(\w+\.)?[xf]?(it|test|specify|describe|suite|context)(\.\w+)*(\([^'"`\n]*\))?\(/;
+const title = `((${quoted.source}|\`[^\`\\n]*\`)(\\s*\\+\\s*)?)+`;
+/** A test's or a suite's call, as far as the end of its title and its options. */
+const heading = new RegExp(`${call.source}\\s*(\\{\\s*name:\\s*)?${title},(\\s*\\{[^{}]*\\})?`, 'gm');
+
 /** An option that a test or a suite is given. Anywhere else, such a key is data. */
 export const testOption = (keys: string) =>
   new RegExp(
@@ -31,10 +39,14 @@ export const skips = [
 export const assertion =
   /\b\w*assert|\bexpect\b(?<!\.expect)|\b(EXPECT|REQUIRE|CHECK)\w*\(|\b(require|t)\.(?!Run|Log|Helper|Parallel|plan|end)\w+\(|\.(should|must_)|\b(refute\w*|raises)\b/i;
 
-/** Rust's attributes and C's directives start as comments do elsewhere. `//go:build` is no comment either. */
+/**
+ * A heading that was wrapped is one line again. Rust's attributes and C's directives start as comments do elsewhere,
+ * and `//go:build` is no comment either.
+ */
 export function codeLines(source: string): string[] {
   return source
     .replace(/^[ \t]*(\/\*[\s\S]*?(\*\/|(?![\s\S]))|--\[\[[\s\S]*?(\]\]|(?![\s\S])))/gm, '')
+    .replace(heading, (text) => text.replace(/\s*\n\s*/g, ' '))
     .split(/\r?\n/)
     .map((line) => line.slice(0, 1000))
     .filter((line) => /\S/.test(line) && !/^\s*(\/\/(?!go:build| \+build)|--|#(?!!?\[|if ))/.test(line));
