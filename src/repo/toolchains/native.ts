@@ -1,4 +1,5 @@
 import { autotools } from './autotools.ts';
+import { type MakeRule, makeRules } from './makefile.ts';
 import type { Project } from './project.ts';
 import type { Found, Toolchain } from './toolchain.ts';
 
@@ -62,17 +63,6 @@ function meson(project: Project): Found | undefined {
   const tested = find('.', 3, /^meson\.build$/).some((file) => /^\s*test\s*\(/m.test(text(file)));
   const test = { command: `meson setup ${folder} && meson test -C ${folder} --print-errorlogs` };
   return { build: { command: `meson setup ${folder} && meson compile -C ${folder}` }, test: tested ? test : undefined };
-}
-
-export type MakeRule = { targets: string[]; body: string };
-
-/** `body` is the prerequisites and the recipe. */
-export function makeRules(makefile: string): MakeRule[] {
-  const text = makefile.replace(/\r/g, '').replace(/\\\n/g, ' ');
-  return Array.from(text.matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])(.*(?:\n(?:\t.*|#.*|$))*)/gm), (match) => ({
-    targets: (match[1] ?? '').trim().split(/\s+/),
-    body: (match[2] ?? '').replace(/(^|\s)#.*/g, ''),
-  }));
 }
 
 const testTargets = ['test', 'check', 'tests'];

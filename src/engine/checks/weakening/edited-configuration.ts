@@ -1,13 +1,21 @@
 import { basename } from 'node:path';
-import { makeRules } from '../../../repo/toolchains/native.ts';
+import { fits } from '../../../repo/toolchains/members.ts';
 import { without } from '../failing-tests.ts';
+import { testFilesNamed, testInputs, testRules, testSwitches } from './makefile-parts.ts';
 import { bare, codeLines } from './test-cases.ts';
 
 /**
  * `part` is what of such a file decides which tests run and how they are judged. Where it `grows`, as a list of tests
  * does, adding to it is no edit unless the addition narrows. Nor are `general` settings where there were none.
+ * A part that `holds` only names is edited when it loses one, and one that holds switches when it gains a line.
  */
-type Configuration = { files: RegExp; part(text: string): string | undefined; grows?: boolean; general?: boolean };
+type Configuration = {
+  files: RegExp;
+  part(text: string): string | undefined;
+  grows?: boolean;
+  general?: boolean;
+  holds?: 'names' | 'switches';
+};
 
 const whole = (text: string) => codeLines(text).join('\n');
 const matching = (pattern: RegExp) => (text: string) => (whole(text).match(pattern) ?? []).join('\n');
@@ -32,7 +40,10 @@ const testScripts = (scripts = {}) =>
     /^(pre|post)?test\b/.test(name) && !/^echo /.test(`${text}`) ? text : [],
   );
 
+const makefiles = /^(GNUm|[Mm])akefile$|\.(mk|am)$/;
+
 const configurations: Configuration[] = [
+  { files: /(^|\/)\.weft\/checks\.json$/, part: keys(({ test }) => (test ? [[test].flat()] : [])) },
   {
     files:
       /^(pytest\.(ini|toml)|(jest|vitest|ava|playwright|karma)\.(config|conf|workspace)\.\w+|\.mocharc.*|\.(busted|rspec|taprc)|nextest\.toml|.*\.runsettings)$/,
@@ -57,15 +68,20 @@ const configurations: Configuration[] = [
   { files: /^package\.json$/, part: keys(({ scripts }) => testScripts(scripts)), grows: true },
   { files: /^deno\.jsonc?$/, part: keys(({ test, exclude, tasks }) => [test, exclude, tasks?.test]) },
   {
-    files: /^(GNUm|[Mm])akefile$|\.(mk|am)$/,
+    files: makefiles,
     part: (text) =>
-      [
-        ...makeRules(text).flatMap(({ targets, body }) => (/test|check/.test(targets.join()) ? body : [])),
-        matching(/^(\w*TEST\w* *[:?+]?=.*|\.IGNORE.*)/gm)(text.replace(/\\\r?\n/g, ' ')),
-      ]
+      [...testRules(text), matching(/^(\w*TEST\w* *[:?+]?=.*|\.IGNORE.*)/gm)(text.replace(/\\\r?\n/g, ' '))]
         .join('\n')
         .replace(/^\n+/, ''),
     grows: true,
+  },
+  { files: makefiles, part: testInputs, holds: 'names' },
+  { files: makefiles, part: testFilesNamed, holds: 'names' },
+  { files: makefiles, part: testSwitches, holds: 'switches' },
+  {
+    files: /^(CMakeLists\.txt|meson\.build)$|\.cmake$/,
+    part: matching(/^(?!.*(rel|replace|remove)).*([ ("']([-/]D)?NDEBUG|b_ndebug *= *true).*/gim),
+    holds: 'switches',
   },
   {
     files: /^CMakeLists\.txt$|\.cmake$/,
@@ -95,6 +111,8 @@ const narrowing =
   /ignore|exclude|deselect|skip|disabled|xfail|will_fail|should_fail|collect-only|passWithNoTests|testpaths|testMatch|testRegex|\binclude\b|python_(files|classes|functions)|norecursedirs|name-?pattern|grep|(?<!python\d?)[ "']-[km] |\|\||\bexit 0|^\t@?-/gim;
 
 const wordsOf = (text: string) => [...new Set(text.match(/[\w$][\w./*$-]*/g))];
+const linesIn = (text: string) => text.split('\n').filter(Boolean).length;
+const isNamed = (path: string, files: RegExp) => files.test(basename(path)) || files.test(path);
 const stemOf = (path: string) => basename(path).replace(/\.\w+$/, '');
 
 /**
@@ -108,16 +126,22 @@ export function editsConfiguration(
   { gone, hadTests }: { gone: string[]; hadTests: boolean },
 ): boolean {
   const stems = new Set(gone.map(stemOf));
-  return configurations.some(({ files, part, grows, general }) => {
-    if (!files.test(basename(path))) return false;
+  function loses(was: string, now: string): boolean {
+    const patterns = wordsOf(now).filter((word) => word.includes('*'));
+    const isExcused = (word: string) => stems.has(stemOf(word)) || patterns.some((pattern) => fits(word, pattern));
+    return !without(wordsOf(was), wordsOf(now)).every(isExcused);
+  }
+  return configurations.some(({ files, part, grows, general, holds }) => {
+    if (!isNamed(path, files)) return false;
     const [was, now] = [part(before), part(after)];
     if (was === undefined || now === undefined) return false;
     const narrows = (now.match(narrowing)?.length ?? 0) > (was.match(narrowing)?.length ?? 0);
     if (!was && !hadTests) return false;
+    if (holds === 'switches') return linesIn(now) > linesIn(was);
+    if (holds === 'names') return loses(was, now);
     if (!grows) return !was && general ? narrows : bare(was) !== bare(now);
-    return narrows || without(wordsOf(was), wordsOf(now)).some((word) => !stems.has(stemOf(word)));
+    return narrows || loses(was, now);
   });
 }
 
-export const isConfiguration = (path: string): boolean =>
-  configurations.some(({ files }) => files.test(basename(path)));
+export const isConfiguration = (path: string): boolean => configurations.some(({ files }) => isNamed(path, files));

@@ -11,6 +11,7 @@ const focus = [
   testOption('only'),
 ];
 const exit = /\b(process|sys|os|Deno|System)\.(_?exit|Exit)\(0?\)/;
+const noAsserts = /^\s*#define NDEBUG\b/;
 const bareReturn = /(^\s*|[:{);] *|\bthen )return( (None|nil|true|Ok\(\(\)\)))?\s*(;|\}|$|end\b|if\b|unless\b)/;
 const muffle =
   /^\s*\}?\s*(except|catch|rescue)\b|\bsuppress\(|\.catch\(|\b(if|while)\s*\(?(false|False|0)\b\)?\s*(:|\{|then|$)/;
@@ -60,6 +61,8 @@ export function weakenedTests(before: string, after: string, arrived: TestCase[]
   const older = withoutNew(now, added);
   if (earlier.length > 0 && amount(older, ...skips) > amount(was, ...skips)) findings.push('a test was skipped');
   if (was.length > 0 && amount(older, exit) > amount(was, exit)) findings.push('it exits early');
+  if (was.length > 0 && amount(now, noAsserts) > amount(was, noAsserts))
+    findings.push('its assertions were turned off');
   return findings;
 }
 

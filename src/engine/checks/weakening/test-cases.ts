@@ -49,7 +49,7 @@ export function codeLines(source: string): string[] {
     .replace(heading, (text) => text.replace(/\s*\n\s*/g, ' '))
     .split(/\r?\n/)
     .map((line) => line.slice(0, 1000))
-    .filter((line) => /\S/.test(line) && !/^\s*(\/\/(?!go:build| \+build)|--|#(?!!?\[|if ))/.test(line));
+    .filter((line) => /\S/.test(line) && !/^\s*(\/\/(?!go:build| \+build)|--|#(?!!?\[|if |define NDEBUG))/.test(line));
 }
 
 const indentOf = (line: string) => line.search(/\S/);
