@@ -9,13 +9,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { copyFile, rm } from 'node:fs/promises';
+import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { listFolder } from '../store/files.ts';
 import type { Environment } from '../store/home.ts';
 import type { Copy } from './copies.ts';
 import { type Ends, foldersOf, inCopy, mirrorPackages } from './mirror-packages.ts';
+import { contains } from './paths.ts';
 import { sourceText } from './source-text.ts';
 import { jsonAt } from './toolchains/members.ts';
 import { environmentIn } from './worktrees/dependencies.ts';
@@ -26,7 +27,7 @@ const builtInPlace = /\.so$|^_?version\.py$/;
 
 /**
  * Gives `work` a temporary copy of these files, with installed packages linked in. `replaced` has other contents for
- * some paths, or none where the file is to be missing.
+ * some paths, or none where the file is to be missing. Only those are new, so a build makes again what depends on them.
  */
 export function withProjectCopy<T>(
   workspace: string,
@@ -35,16 +36,29 @@ export function withProjectCopy<T>(
   replaced: ReadonlyMap<string, Copy | undefined> = new Map(),
 ): Promise<T> {
   return withSpareFolder(async (copy) => {
-    const paths = [...new Set([...files, ...replaced.keys()])];
+    const paths = [...new Set([...withoutCMakeBuilds(files), ...replaced.keys()])];
     for (const path of paths) {
       const [to, other] = [join(copy, path), replaced.get(path)];
       mkdirSync(dirname(to), { recursive: true });
       if (other) writeFileSync(to, other.bytes, { mode: other.mode });
-      else if (!replaced.has(path)) await copyFile(join(workspace, path), to, constants.COPYFILE_FICLONE);
+      else if (!replaced.has(path)) await copyWithTimes(join(workspace, path), to);
     }
     await lendInstalled(workspace, copy, new Set(paths));
     return work(copy);
   });
+}
+
+async function copyWithTimes(from: string, to: string): Promise<void> {
+  const [{ atimeMs, mtimeMs }] = await Promise.all([stat(from), copyFile(from, to, constants.COPYFILE_FICLONE)]);
+  await utimes(to, atimeMs / 1000, mtimeMs / 1000);
+}
+
+/** Such a folder names the project by its full path, so it would build the original's sources. */
+function withoutCMakeBuilds(files: string[]): string[] {
+  const holding = (name: string) => files.filter((path) => basename(path) === name).map(dirname);
+  const sources = holding('CMakeLists.txt');
+  const builds = holding('CMakeCache.txt').filter((folder) => !sources.includes(folder));
+  return files.filter((path) => !builds.some((folder) => contains(folder, path)));
 }
 
 export async function withSpareFolder<T>(work: (copy: string) => Promise<T>): Promise<T> {

@@ -51,3 +51,34 @@ test('settings', () => require('../local.json'));\n${more}`,
   const edits = { 'limit.js': 'module.exports = 1;\n', ...suite(`test('limit', () => ${body});\n`) };
   expect(outcome(await verify(files, { edits, fields }))).toMatch(expected);
 });
+
+const program = (check) => `#include <assert.h>\n#include "../limit.h"\nint main(void) {\n  ${check}\n}\n`;
+const c = {
+  Makefile: 'test: t\n\t./t\nt: tests/t.o limit.o\n\t$(CC) -o t tests/t.o limit.o\n',
+  'limit.h': 'int limit(void);\n#define LEAST 0\n',
+  'limit.c': 'int limit(void) { return 0; }\n',
+  'tests/t.c': program(''),
+};
+const fixed = (files, path) => ({ [path]: files[path].replace(' 0', ' 1') });
+const rust = {
+  'Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n',
+  'src/lib.rs': 'pub fn limit() -> u8 { 0 }\n',
+};
+
+test.for([
+  ['a C source', 'cc', c, { ...fixed(c, 'limit.c'), 'tests/t.c': program('assert(limit());') }],
+  ['a C header', 'cc', c, { ...fixed(c, 'limit.h'), 'tests/t.c': program('assert(LEAST);') }],
+  [
+    'Rust',
+    'cargo',
+    rust,
+    { ...fixed(rust, 'src/lib.rs'), 'tests/a.rs': '#[test]\nfn a() { assert!(a::limit() > 0); }\n' },
+  ],
+])(
+  'build output that git does not ignore is built again without the fix to %s',
+  async ([, tool, files, edits], context) => {
+    needs(context, 'make');
+    needs(context, tool);
+    expect(outcome(await verify(files, { edits, fields }))).toBe('done: ');
+  },
+);

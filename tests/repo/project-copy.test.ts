@@ -116,3 +116,8 @@ test.for([
   expect(await project.tryInCopy(`echo 'age = "new"' >> src/a/__init__.py; ${show}`)).toBe('new\nnew\nnew');
   expect(project.run(show)).toBe('old\nold\nold');
 });
+
+test("a copy has none of CMake's build folders, which lead back to the project", async () => {
+  const project = await projectWith({ 'CMakeLists.txt': '', 'out/CMakeCache.txt': '', 'out/a.o': '', 'outer.c': '' });
+  expect((await project.tryInCopy('ls')).split('\n').sort()).toEqual(['CMakeLists.txt', 'outer.c']);
+});

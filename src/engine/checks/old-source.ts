@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Copy } from '../../repo/copies.ts';
 import { isTestFile } from '../../repo/index/file-roles.ts';
@@ -26,7 +26,13 @@ export async function withVersion<T>(
     const exists = snapshots.fingerprint(join(workspace, path)) !== null;
     // An ignored file that the run edited is in every version, so that they differ by the edits alone.
     if (exists) paths.push(path);
-    if (version === 'with the fix' || (keepsTests && isTestFile(path))) continue;
+    if (version === 'with the fix') continue;
+    if (keepsTests && isTestFile(path)) {
+      // Written anew, so that it is compiled again with the old headers, which a Makefile may not know that it uses.
+      const file = join(workspace, path);
+      if (exists) reverted.set(path, { bytes: readFileSync(file), mode: statSync(file).mode });
+      continue;
+    }
     const old = before ? snapshots.copies.find(before) : undefined;
     if (before && !old) return undefined;
     const hasTests = old && exists && keepsTests && path.endsWith('.rs');
