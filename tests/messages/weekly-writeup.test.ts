@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { openCheckout } from '../../src/repo/checkout.ts';
 import { readPeriod } from '../../src/routines/period.ts';
+import { authorsIn } from '../../src/routines/week/authors-in.ts';
 import { periodIn } from '../../src/routines/week/period-in.ts';
 import { setUpRuns } from '../support/runs.ts';
 
@@ -61,6 +63,38 @@ test("with no model it gives the user's commits and runs of the period, as parti
     runs: 1,
   });
   expect((await weft.writeUp(['author=sam'])).step('facts').data.commits).toBe(1);
+});
+
+test('the job says whose work it is, unless the input does', async () => {
+  const weft = await setUpWeek({ protocol: 'none' });
+  weft.makeHistory();
+  await weft.run({}, 'tidy up');
+  const facts = async (job, input = []) =>
+    (await weft.command('run', ['weekly-writeup', job], { input })).step('facts');
+  expect((await facts('what the team did')).data).toMatchObject({ commits: 3, runs: 1 });
+  expect((await facts('what Sam did in the last 7 days')).data).toMatchObject({ commits: 1, runs: 0 });
+  expect((await facts('what Sam and I did')).data).toMatchObject({ commits: 3, runs: 1 });
+  expect((await facts('what Dave did')).output).toContain('No commits by Dave');
+  expect((await facts('what the team did', ['author=me'])).data.commits).toBe(2);
+});
+
+test('a request names an author only as the one whose work it is', async () => {
+  const weft = await setUpWeek({ protocol: 'none' });
+  weft.makeHistory();
+  const [sam, roe] = ['Sam <sam@example.com>', 'Samira Roe <sr@example.com>'];
+  weft.commit('More', 1, 'more.js', roe);
+  const repo = openCheckout({ workspace: weft.folder, env: weft.env });
+  for (const [job, authors] of [
+    ['what did everyone do last week', ['all']],
+    ["the backend team's weekly update", ['all']],
+    ["summarise sam's work", [sam]],
+    ['what has Samira Roe been working on', [roe]],
+    ['commits by Roe and Sam.', [roe, sam]],
+    ["my update, and mention Sam's work", ['me']],
+    ["an update for the team's weekly meeting, like Sam's report", undefined],
+    ["last week's work, and Acme's progress", undefined],
+  ])
+    expect([job, await authorsIn(job, repo)]).toEqual([job, authors]);
 });
 
 test('an agent writes from the facts, and is not called where there are none', async () => {
@@ -168,6 +202,7 @@ test.each([
   ['what I did on Monday last week', '03-22 03-22'],
   ['write up yesterday and today', '03-30 03-31'],
   ["Friday status time, and I missed last Friday's update", '03-25 03-31'],
+  ['what April did', '03-25 03-31'],
   ['my update, due Friday this week', '03-29 03-31'],
   ['a status update on ticket 2026 for Friday, since Tom asked', '03-25 03-31'],
   ['a status update, since the boss wants one', '03-25 03-31'],

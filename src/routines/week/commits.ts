@@ -30,7 +30,11 @@ const idsPerCall = 1000;
 const plain = ['--no-show-signature', '--no-color', '--no-notes', '--encoding=UTF-8'];
 
 /** The period's commits on every branch, by when they were written. Nothing outside a repository, or without git. */
-export async function readHistory(place: Place, period: Period, author: string): Promise<History | undefined> {
+export async function readHistory(
+  place: Place,
+  period: Period,
+  author: string | string[],
+): Promise<History | undefined> {
   const repo = openCheckout(place);
   const root = await repo.ask('rev-parse', '--show-toplevel');
   if (!root) return undefined;
@@ -75,14 +79,16 @@ export async function readHistory(place: Place, period: Period, author: string):
     .reverse()
     .sort((one, other) => one.at - other.at);
 
-  const own =
-    author === 'me' ? await Promise.all(['name', 'email'].map((key) => repo.ask('config', `user.${key}`))) : [];
+  const authors = [author].flat();
+  const own = authors.includes('me')
+    ? await Promise.all(['name', 'email'].map((key) => repo.ask('config', `user.${key}`)))
+    : [];
   const names = own.map((each) => each.trim()).filter(Boolean);
-  const whose = author === 'me' ? names[0] : /^(all|everyone|team)$/i.test(author) ? undefined : author;
+  const labels = authors.map((each) => (each === 'me' ? names[0] : /^(all|everyone|team)$/i.test(each) ? '' : each));
+  const whose = labels.every(Boolean) ? labels.join(' or ') : undefined;
   const isTheirs = ({ name, email }: Commit) =>
-    author === 'me'
-      ? names.some((each) => [name.toLowerCase(), email.toLowerCase()].includes(each.toLowerCase()))
-      : `${name} <${email}>`.toLowerCase().includes(author.toLowerCase());
+    names.some((each) => [name.toLowerCase(), email.toLowerCase()].includes(each.toLowerCase())) ||
+    authors.some((each) => each !== 'me' && `${name} <${email}>`.toLowerCase().includes(each.toLowerCase()));
   const commits = whose ? all.filter(isTheirs) : all;
 
   const byId = new Map(commits.map((commit) => [commit.id, commit]));

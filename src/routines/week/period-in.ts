@@ -53,7 +53,7 @@ const possible = [
   relative,
   `(?:on )?${dated}`,
   length,
-  `${season}(?<!\\b(?:may|mar))|(?<=\\bfor )may${ending}`,
+  `${season}(?<!\\b(?:may|mar))(?! (?:did|do|has)\\b)|(?<=\\bfor )may${ending}`,
   `yesterday|(?<=\\b(?:did|do|done|up) )today|today(?=${ofWork})`,
   `(?:${covering}|(?<=\\b(?:for|from|of|work|commits|changes) (?:on )?)(?=last ))${weekday}(?=${to}| *(?:[^\\w '’]|$)| (?:for|and|in|as|please)\\b)`,
   `${weekday}(?=['’]s)(?=${ofWork})|${covering}(?:last night|this (?:morning|afternoon)|the ${nth}(?=${ending}|${to}))`,
