@@ -9,7 +9,7 @@ triggers:
   - look for unreferenced code in this repo
   - prune the leftover helpers that nothing uses
 inputs:
-  job: { description: files or folders to keep to }
+  job: { description: files or folders to keep to or leave out }
 steps:
   - id: find
     title: Find candidates

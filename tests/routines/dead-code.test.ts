@@ -117,6 +117,13 @@ test('started in one folder of a repository, it keeps what the rest uses', async
   expect(stdout).toContain('`imported`: the rest of the repository may use it');
 });
 
+test('leaves out what it is told to, and stops at a path that matches nothing', async () => {
+  const files = { 'lib/a.lua': 'local function here() end\n', 'b.lua': 'local function there() end\n' };
+  const run = async (job) => (await runBuiltIn('dead-code', { files, job })).receipt;
+  expect((await run('everything except lib')).step('find').output).toMatch(/1 source file outside `lib`.*`there`/s);
+  expect(await run('lbi/')).toMatchObject({ status: 'failed', summary: expect.stringContaining('matches none') });
+});
+
 const classes = 'export class A {\n  #close() {}\n}\nexport class B {\n  #close() {}\n}\n';
 const handler = "process.on('exit', () => {});\n";
 

@@ -11,6 +11,8 @@ const filler = new Set(
   ),
 );
 
+export const isFiller = (word: string): boolean => filler.has(word.toLowerCase());
+
 /** The files and folders that a request names, and its other telling words. */
 export function focusOn(request: string, paths: string[]): Required<Focus> {
   const files = new Set<string>();
@@ -18,7 +20,7 @@ export function focusOn(request: string, paths: string[]): Required<Focus> {
   for (const token of new Set(request.match(/[\p{L}\p{N}_./-]+/gu)?.slice(0, 200))) {
     const word = token.replace(/^\.\/|[./]+$/g, '');
     const isPathLike = /[./]/.test(token.replace(/\.$/, ''));
-    if (!isPathLike && filler.has(word.toLowerCase())) continue;
+    if (!isPathLike && isFiller(word)) continue;
     const isFolder = paths.some((path) => path.startsWith(`${word}/`));
     const named = isFolder ? [word] : isPathLike ? paths.filter((path) => `/${path}`.endsWith(`/${word}`)) : [];
     for (const path of named) files.add(path);

@@ -2,16 +2,17 @@ import { dirname } from 'node:path/posix';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { languageList } from '../../repo/index/facts.ts';
 import { isProductCode } from '../../repo/index/file-roles.ts';
-import { focusOn, liesIn } from '../../repo/index/focus.ts';
+import { liesIn } from '../../repo/index/focus.ts';
 import { type Importers, importersOf } from '../../repo/index/importers.ts';
 import { forEachPaced } from '../../repo/index/pace.ts';
 import { type Definition, type IndexedFile, type RepoIndex, referencesOf } from '../../repo/index/repo-index.ts';
 import type { Home } from '../../store/home.ts';
-import { count } from '../../text/amounts.ts';
+import { count, few } from '../../text/amounts.ts';
 import { code, paragraphs, place, section } from '../../text/markdown.ts';
 import { refusal, UserError } from '../../text/user-error.ts';
 import type { Candidate } from './code-routines.ts';
 import { hiddenUses, type Suspect } from './hidden-uses.ts';
+import { namedPlaces } from './named-places.ts';
 import { leftOut, projectIndex, repositoryIndex } from './project-index.ts';
 import { isScript, publicSurface } from './public-surface.ts';
 
@@ -31,24 +32,25 @@ export async function findDeadCode(about: string, context: StepContext, home: Ho
       data: { candidates: [] },
     };
   }
-  const places = focusOn(about, index.paths).files;
+  const { within, except } = namedPlaces(about, index.paths, context.actor);
   const files = [...index.files.values()].filter(
-    (file) => isProductCode(file) && (places.length === 0 || liesIn(places, file.path)),
+    (file) => isProductCode(file) && (within.length === 0 || liesIn(within, file.path)) && !liesIn(except, file.path),
   );
   const { unused, open, reasons } = await sortOut(files, index, context.actor.signal);
   const around = unused.length > 0 ? await usesAround(unused, context, home) : undefined;
   for (const each of around?.used ?? []) reasons.set(each, 'the rest of the repository may use it');
   const dead = unused.filter((each) => !reasons.has(each)).sort((one, other) => sizeOf(other) - sizeOf(one));
 
-  const within = `${count(files.length, 'source file')}${places.length > 0 ? ` in ${places.slice(0, 5).map(code).join(', ')}` : ''}`;
+  const listed = (word: string, places: string[]) => (places.length > 0 ? ` ${word} ${few(places.map(code))}` : '');
+  const searched = `${count(files.length, 'source file')}${listed('in', within)}${listed('outside', except)}`;
   const lines = count(
     dead.reduce((sum, each) => sum + sizeOf(each), 0),
     'line',
   );
   const output = paragraphs(
     dead.length > 0
-      ? `Nothing in this project uses ${count(dead.length, 'definition')} (${lines}) among ${within}. No file has been changed.`
-      : `No dead code was found among ${within}.`,
+      ? `Nothing in this project uses ${count(dead.length, 'definition')} (${lines}) among ${searched}. No file has been changed.`
+      : `No dead code was found among ${searched}.`,
     section(
       'Candidates, largest first',
       dead.map((each) => `${label(each)}, ${count(sizeOf(each), 'line')}`),
