@@ -63,6 +63,14 @@ const cases = {
     'b.js':
       'function NAME4() {}\nA.prototype = { NAME5() {} };\nexport default { NAME4() { NAME4(); }, NAME6() {} };\n',
   },
+  'values that a call works out': {
+    'a.ts':
+      'import db from "db";\nconst NAME = db`create`;\nconst NAME2 = db.open?.();\nconst NAME3 = db[0]();\nconst NAME4 = db.n++;\nconst NAME5 = new db;\nconst dead = `see f()`;\n',
+    'a.lua': 'local NAME6 = register{ a = 1 }\nlocal NAME7 = load "x"\nlocal dead_too = { 1 }\n',
+    'a.py': '_NAME8 = table["a"] ()\n_dead3 = (1, 2)\n',
+    'a.go': 'package a\nvar NAME9 = func() int { return 1 }()\nvar dead4 = 1\n',
+    'B.java': 'public class B {\n  private static int NAME10 = load ();\n  private static int dead5 = 1;\n}\n',
+  },
   'a namesake that calls it': {
     'a.js': 'function NAME() {}\nexport class A {\n  NAME() { NAME(); }\n}\n',
     'A.java': 'public class A {\n  private void NAME2(int a) {}\n  public void NAME2() { NAME2(1); }\n}\n',

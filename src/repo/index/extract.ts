@@ -11,6 +11,11 @@ import { python } from './languages/python.ts';
 import { rust } from './languages/rust.ts';
 
 const languages = { typescript: javascript, tsx: javascript, javascript, python, rust, go, c, cpp: c, java, lua };
+/** Nodes that run code or change something, in any of the grammars. A tagged template is a call. */
+const effects = [
+  ...['call', 'call_expression', 'function_call', 'method_invocation', 'new_expression', 'object_creation_expression'],
+  ...['await', 'await_expression', 'update_expression', 'augmented_assignment_expression', 'named_expression'],
+];
 const maxSignature = 200;
 const looksLikeCpp = /^\s*(namespace\s+\w+|template\s*<|class\s+\w+[^;]*$|(public|private):)/m;
 const saysGenerated =
@@ -118,6 +123,7 @@ function definitionsIn(root: Node, text: string, language: Language, exported: S
             exported: found.exported || (!within && exported.has(name.text)),
             ...(parent && { parent }),
             ...(found.implicit && { implicit: true }),
+            ...(kind === 'value' && isComputed(node) && { computed: true }),
             ...((found.test || within?.test) && { test: true }),
           };
           placed.push({ definition, node, name, start: first.startIndex });
@@ -128,6 +134,8 @@ function definitionsIn(root: Node, text: string, language: Language, exported: S
   visit(root);
   return placed;
 }
+
+const isComputed = (node: Node) => node.hasError || node.descendantsOfType(effects).length > 0;
 
 function signatureOf(source: string): string {
   const line = source

@@ -19,6 +19,8 @@ export type Definition = {
   parent?: string;
   /** It can be used without being named: it is decorated, annotated, a constructor, an object's member, or of a trait. */
   implicit?: true;
+  /** It is a value, and working it out runs other code or changes something. */
+  computed?: true;
   /** It is test code in a file that may hold other code, as in Rust. */
   test?: true;
 };

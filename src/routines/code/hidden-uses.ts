@@ -41,7 +41,7 @@ export async function hiddenUses(
   };
 
   function reasonFor({ file, definition, sees }: Suspect): string | undefined {
-    const { name, kind, line, endLine, signature, parent } = definition;
+    const { name, kind, signature, parent, computed } = definition;
     const own = file.definitions.filter((each) => each.name === name);
     const mention = mentions.get(name)?.find((hit) => {
       if (
@@ -53,14 +53,7 @@ export async function hiddenUses(
       return !index.files.has(hit.path) || !isComment.test(linesOf(hit.path)[hit.line - 1] ?? '');
     });
     if (mention) return `named at ${place(mention.path, mention.line)}`;
-    const body = linesOf(file.path)
-      .slice(line - 1, endLine)
-      .join('\n');
-    if (
-      kind === 'value' &&
-      file.language !== 'Rust' &&
-      (file.language === 'C++' || /=.*([\w>]\(|\b(new|await) )/s.test(body))
-    )
+    if (kind === 'value' && file.language !== 'Rust' && (file.language === 'C++' || computed))
       return 'working out its value may have an effect';
     const owner = kind === 'class' ? signature : file.definitions.find((each) => each.name === parent)?.signature;
     if (file.language === 'Python' && /\((?!(object)?\))/.test(owner ?? '')) return 'a base class may use it';
