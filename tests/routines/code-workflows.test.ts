@@ -138,11 +138,14 @@ test.for([
   ['a script that never runs', [{ 'test/half.js': 'process.exit(1);' }], 'nothing shows that a new test ran'],
   ['a test that runs once it is sent back', [{ 'test/half.js': halves }, 'mv test/half.js test/half.test.js'], ''],
   ['one more assertion', [{ 'test/add.test.js': added }], ''],
-])('build-and-prove with %s', async ([, [first, second], summary]) => {
+  ['a test and no code', [{ 'test/half.test.js': halves }], 'only tests were changed', 'add a clear command'],
+  ['nothing to change', [{ 'cli.js': files['cli.js'] }], ''],
+  ['nothing changed', [{ 'cli.js': files['cli.js'] }], 'nothing was changed', 'add a clear command'],
+])('build-and-prove with %s', async ([, [first, second], summary, job = 'build it, then prove it works']) => {
   const probes = [{ title: 'It adds', command: 'node cli.js', exit: 0, shows: ['3'] }];
   const { receipt } = await runBuiltIn('build-and-prove', {
     files,
-    job: 'halving',
+    job,
     script({ prompt, tools, results }) {
       if (prompt.includes('Plan a proof')) return JSON.stringify({ probes, unrun: [] });
       if (!tools.includes('write')) return JSON.stringify({ verdict: 'proved', reason: 'It does.' });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { asksForCode } from '../../src/routines/probe/asks-for-code.ts';
 import { commitProject, gitIn } from '../support/builds.ts';
 import { setUpRuns } from '../support/runs.ts';
 import { needsSandbox } from '../support/sandbox.ts';
@@ -166,6 +167,22 @@ test.each([
 ])('build-and-prove is no pass where %s', async (_, model, status, said) => {
   const { receipt } = await buildAndProve({ rounds: [{ 'greet.sh': 'echo hello' }], ...model });
   expect(receipt.step('proof')).toMatchObject({ status, note: expect.stringContaining(said) });
+});
+
+test.for([
+  ['build the project and show that it runs', false],
+  ['Please compile and run the server to make sure it still starts.', false],
+  ['build it and prove it works', false],
+  ['add tests for the parser, then run it', false],
+  ['build a health endpoint and test it', true],
+  ['build the clear command', true],
+  ['run it and add a --json flag', true],
+  ['it should have a clear command', true],
+  ['add a test command', true],
+  ['show the total in the footer', true],
+  ['halving', true],
+])('whether "%s" asks for code: %s', ([job, asks]) => {
+  expect(asksForCode(job)).toBe(asks);
 });
 
 test('each proof asks once, and none runs again when the next is approved', async () => {

@@ -1,11 +1,13 @@
 import { changesSinceBaseline } from '../../engine/earlier-work.ts';
 import { receiptOf } from '../../engine/receipt.ts';
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
+import { isTestFile } from '../../repo/index/file-roles.ts';
 import type { FileChange } from '../../repo/snapshot.ts';
 import { count } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { bullets } from '../../text/markdown.ts';
 import { newTests } from '../code/new-tests.ts';
+import { asksForCode } from './asks-for-code.ts';
 import { mayGoBack } from './may-go-back.ts';
 import type { Proof } from './routines.ts';
 
@@ -39,7 +41,12 @@ export function concludeProof({ built, results, unrun, judgement }: Proof, conte
     return { status: 'untested', note: headline(open[0] ?? '', 300), output };
   }
   const note = `Shown by ${count(results.length, 'command')}`;
-  const caveat = changes.size === 0 ? 'nothing was changed' : doubtOfTests(tests, changes);
+  const isBuilt = [...changes.keys()].some((path) => !isTestFile(path));
+  if (!isBuilt && asksForCode(String(context.scope.inputs.job ?? ''))) {
+    const caveat = changes.size === 0 ? 'nothing was changed' : 'only tests were changed';
+    return { status: 'done', note, caveat, output: report(`It was run, but ${caveat}. ${judgement.reason}`) };
+  }
+  const caveat = changes.size === 0 ? undefined : doubtOfTests(tests, changes);
   return { status: 'done', note, caveat, output: report(`It was run, and did what was asked. ${judgement.reason}`) };
 }
 
