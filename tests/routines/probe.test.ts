@@ -30,13 +30,18 @@ const cause = {
   next: 'Set it.',
 };
 
-async function debug({ sign = 'total 0', conclusion = {} }) {
+async function debug({
+  sign = 'total 0',
+  conclusion = {},
+  seen = probe('The total is 0', 'sh total.sh', [sign]),
+  tried = hypotheses[1],
+}) {
   const script = ({ prompt }) =>
     JSON.stringify(
       prompt.includes('Give the smallest command')
-        ? probe('The total is 0', 'sh total.sh', [sign])
+        ? seen
         : prompt.includes('rival explanations')
-          ? { hypotheses }
+          ? { hypotheses: [hypotheses[0], tried] }
           : { ...cause, ...conclusion },
     );
   const weft = await setUpRuns([], { files: broken, script });
@@ -58,9 +63,19 @@ test.each([
   ['the code that was blamed is not in', { conclusion: { quote: 'rate=7' } }],
   ['the experiments do not single out', { conclusion: { established: false } }],
   ['the failure was not reproduced', { sign: 'total 5' }],
+  ['the failure was not reproduced', { seen: probe('Nothing', 'true') }],
+  ['its experiment only ran the failure again', { tried: probe('Again', ' sh  total.sh;', ['total 0']) }],
+  ['its experiment predicted nothing', { tried: probe('Nothing', 'true') }],
+  ['its experiment predicted nothing', { tried: probe('Nothing', 'A=1 sh total.sh') }],
 ])('debug is no pass where %s', async (why, model) => {
   const { status, summary } = await debug(model);
   expect([status, summary]).toEqual(['failed', expect.stringContaining(`Cause: Not established: ${why}`)]);
+});
+
+test('an experiment may predict no more than that the failing command passes', async () => {
+  const command = 'sh total.sh | grep -q 20';
+  const tried = probe('The rate is zero', `echo "$(sed s/rate=0/rate=2/ total.sh)" >total.sh; ${command}`);
+  expect((await debug({ seen: probe('It fails', command, [], { exit: 1 }), tried })).status).toBe('done');
 });
 
 test('an experiment cannot reach the project by its full path, even with all permissions', async (context) => {

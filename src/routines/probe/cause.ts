@@ -28,6 +28,11 @@ export async function gatherFacts({ actor }: StepContext): Promise<StepResult> {
 /** Once its loop is used up the work goes on, since a reasoned guess is still worth having. */
 export async function reproduce(probe: Probe, context: StepContext): Promise<StepResult> {
   const result = await runProbe(probe, true, context);
+  if (result.data?.outcome === 'held' && marksNothing(probe)) {
+    result.note = 'It expects only exit code 0, which marks no failure';
+    result.output = paragraphs(String(result.output), `${result.note}.`);
+    result.data = { ...result.data, outcome: 'missed', note: result.note };
+  }
   const [data, output] = [{ seen: result.data }, String(result.output)];
   if (result.data?.outcome === 'held') return { status: 'done', note: headline(probe.title), output, data };
   const missed = { note: `Not reproduced. ${result.note}`, output, data };
@@ -73,7 +78,24 @@ export async function concludeCause(diagnosis: Diagnosis, context: StepContext):
 function doubtOf({ seen, conclusion }: Diagnosis, chosen?: Probed): string | undefined {
   if (seen.outcome !== 'held') return 'the failure was not reproduced';
   if (!conclusion.established) return 'the experiments do not single out a cause';
-  return chosen?.outcome === 'held' ? undefined : 'no experiment bore out the cause that was named';
+  if (chosen?.outcome !== 'held') return 'no experiment bore out the cause that was named';
+  return seen.probe && chosen.probe && whyIdle(chosen.probe, seen.probe);
+}
+
+const marksNothing = ({ exit, shows, lacks }: Probe) => exit === 0 && ![...shows, ...lacks].some((text) => text.trim());
+const wordsOf = ({ command, server }: Probe): string[] => `${server?.start ?? ''} ${command}`.match(/[^\s;'"]+/g) ?? [];
+
+/** Why an experiment would have come out the same whatever the cause. */
+function whyIdle(experiment: Probe, failure: Probe): string | undefined {
+  const [words, failing] = [wordsOf(experiment), wordsOf(failure)];
+  const isSame = words.join(' ') === failing.join(' ') && !experiment.network === !failure.network;
+  if (isSame) return 'its experiment only ran the failure again';
+  if (experiment.exit !== 0 || experiment.shows.some((text) => text.trim())) return undefined;
+  // With no text to show, it can only predict that the failure goes away.
+  const wouldDiffer = failure.exit !== 0 || !marksNothing(experiment);
+  return wouldDiffer && words.some((word) => failing.includes(word))
+    ? undefined
+    : 'its experiment predicted nothing that could have come out otherwise';
 }
 
 /** The lines at fault, where they are in a file, at the number that they really have. */

@@ -23,5 +23,7 @@ export const probedSchema = z.object({
   outcome: z.enum(['held', 'missed', 'unable']),
   note: z.string(),
   record: z.string(),
+  /** What was run and expected. Older runs have not kept it. */
+  probe: z.optional(probeSchema),
 });
 export type Probed = z.infer<typeof probedSchema>;

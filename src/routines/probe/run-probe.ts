@@ -44,7 +44,7 @@ export async function runProbe(probe: Probe, inCopy: boolean, context: StepConte
     `Expected: ${expectation(probe)}.`,
     log && `The server printed:\n\n${fenced(log)}`,
   ];
-  const probed: Probed = { title, outcome, note, record: paragraphs(...record) };
+  const probed: Probed = { title, outcome, note, record: paragraphs(...record), probe };
   const status = outcome === 'unable' ? outcome : outcome === 'held' || inCopy ? 'done' : 'failed';
   return { status, note, output: probed.record, data: probed };
 }
