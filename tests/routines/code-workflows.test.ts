@@ -54,11 +54,25 @@ test('a reference to a file that is not there is marked whatever its kind, and a
     ...['`my docs/read me.md:4`', '`src/old money.js:2`', '`my docs/user guide.md:9`'],
     '`add` is used by gone.js:4',
     '`go` in `main.odin:3`',
+    ...['`src/nope.js` line 99', 'cli.js, at line 3', 'lines 400-410 of `cli.js`', 'Lines 1 to 9 in cli.js'],
+    ...[
+      '`cli.js:1, 99`',
+      'cli.js:1, 2 and 99',
+      '`validate(input)` in `cli.js:1`',
+      '`new Bill<T>(a)` on line 1 of `cli.js`',
+    ],
   ];
   const others = [
     ...['localhost:3000', 'example.com:443', 'node:20', '12:30', '127.0.0.1:80', 'db.local:5432', 'python:3.12'],
     ...['library/node:20', 'https://bun.sh:443', '`curl example.com:443`', '`docker run node:20`', 'retry.max:3'],
     ...['`api` at `example.com:443`', '`node cli.js:1`', '`my docs/user guide.md:1`', 'see my docs/user guide.md:1'],
+    ...['`cli.js` (lines 1-2)', 'line 2 of cli.js.', '`add(a, b)` in `src/money.js:1, 2`', 'cli.js:1, 30 times'],
+    ...[
+      'line 40 of the output',
+      '`add` line 99',
+      'cli.js, lines 12-13 of `src/money.js`',
+      '`console.log(x)` at cli.js:2',
+    ],
   ];
   const text = [...invented, ...others].join('\n');
   const weft = await setUpRuns([{ id: 'check', tool: 'check_references', with: { text } }], {

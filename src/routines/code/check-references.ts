@@ -6,10 +6,8 @@ import { count } from '../../text/amounts.ts';
 import { paragraphs } from '../../text/markdown.ts';
 import { filesMeant, looksLikeFile } from './files-meant.ts';
 import { projectIndex } from './project-index.ts';
+import { referencesIn } from './references.ts';
 
-/** `path:12`, `path:12-30`, `path:12,40` or `path#L12`, with the name that it is given for: `` `parse` (path:12) ``. */
-const reference =
-  /(?:`(?<name>[\w$.:#]{1,100})(?:\(\))?` (?:\(|at |in ))?(?:`(?<quoted>[\p{L}\p{N}_./@([][^`\n:]{0,300})(?=(?::|#L)[\dL:,–-]+`)|`?(?<![\p{L}\p{N}_./@:[\]-])(?<bare>[\p{L}\p{N}_./@[\]-]{1,300}))(?::L?|#L)(?<lines>\d+(?:(?:[-–]L?|,)\d+)*)(?::\d+)?`?/gu;
 /** How far a name may stand from the line that is given for it. */
 const slack = 3;
 
@@ -23,21 +21,20 @@ export async function checkReferences(
 ): Promise<StepResult> {
   const index = await projectIndex(context, home);
   const faults: string[] = [];
-  let total = 0;
-  const marked = text.replace(reference, (whole: string, ...rest) => {
-    const { name, quoted, bare, lines } = rest.at(-1) as Record<string, string | undefined>;
-    const written = quoted ?? bare ?? '';
-    const lead = bare && !name ? text.slice(Math.max(0, rest.at(-3) - 300), rest.at(-3)) : '';
+  let [total, marked, at] = [0, '', 0];
+  for (const { end, written, lead, lines, name } of referencesIn(text)) {
     const paths = filesMeant(written, lead, index);
-    if (paths.length === 0 && !looksLikeFile(written, name !== undefined, index)) return whole;
+    if (paths.length === 0 && !looksLikeFile(written, name !== undefined, index)) continue;
     total += 1;
-    const numbers = lines?.match(/\d+/g)?.map(Number) ?? [];
+    const numbers = lines.match(/\d+/g)?.map(Number) ?? [];
     const problems = paths.map((path) => faultOf(index, path, numbers, name));
-    if (problems.includes(undefined)) return whole;
+    if (problems.includes(undefined)) continue;
     const fault = problems[0] ?? 'no such file can be read here';
     faults.push(`- ${written}:${lines}: ${fault}`);
-    return `${whole} **[unverified: ${fault}]**`;
-  });
+    marked += `${text.slice(at, end)} **[unverified: ${fault}]**`;
+    at = end;
+  }
+  marked += text.slice(at);
   const isBare = total === 0 && index.files.size > 0;
   const problem = isBare
     ? 'It points to no file and line'
