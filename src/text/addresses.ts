@@ -35,6 +35,20 @@ export const typedAddressesIn = (text: string): string[] => [
   ...(text.match(bare) ?? []).map((found) => `https://${trimmed(found)}`),
 ];
 
+/** Any two letters may be a country's, but these far more often end the name of a file. */
+const siteEnding =
+  /\.(?:com|org|net|edu|gov|mil|int|info|biz|dev|app|blog|news|wiki|tech|site|xyz|cloud|(?!md|py|rs|sh|js|ts|go|rb|cs|kt|hs|ml|cc|mk|tf|gz|db|so)[a-z]{2})$/i;
+
+/** The addresses that a reply surely means. `notes.md` and `Node.js` have the form of one too. */
+export const linksIn = (text: string): string[] => [
+  ...new Set(
+    typedAddressesIn(text).filter(
+      (url) =>
+        text.includes(url) || /^https:\/\/(?:www\.|[^/]+\/)/i.test(url) || siteEnding.test(url.replace(/:\d+$/, '')),
+    ),
+  ),
+];
+
 /** The same for two spellings of one page: scheme, `www.`, a closing slash, the fragment and `utm_` tags aside. */
 export function addressKey(address: string, keepTags = false): string {
   if (!URL.canParse(address)) return address;

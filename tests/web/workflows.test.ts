@@ -80,6 +80,8 @@ test('with no search service, a run says so before any call, and works from the 
   const { runs, site } = await onTheWeb((site) => cite(`${site.url}/tides`, 'twice a day'), { protocol: 'ollama' });
   const waiting = await builtIn(runs, 'answer-with-sources');
   expect(waiting.waits).toMatchObject([{ reason: expect.stringMatching(/No web search.*links/) }]);
+  const asking = await runs.command('answer', [waiting.id, 'use notes.md']);
+  expect(asking.waits).toMatchObject([{ reason: expect.stringContaining('That holds no link') }]);
   expect(runs.server.requests).toEqual([]);
   const receipt = await runs.command('answer', [waiting.id, `try ${site.url}/tides`]);
   expect(receipt).toMatchObject({ status: 'done', remarks: ['No web search: working from 1 link'] });

@@ -1,7 +1,7 @@
 import type { StepContext, StepResult } from '../../engine/step-kind.ts';
 import { hasOwnSearch } from '../../gateway/search/own-search.ts';
 import { noSearch, searchAdvice } from '../../gateway/search/search-service.ts';
-import { addressesIn, typedAddressesIn } from '../../text/addresses.ts';
+import { addressesIn, linksIn } from '../../text/addresses.ts';
 import { count } from '../../text/amounts.ts';
 import { toolContext } from '../../tools/call-tool.ts';
 import type { RoutineServices } from '../routines.ts';
@@ -19,7 +19,7 @@ export async function chooseSources(
   for (let asked = 0; links.length === 0; asked++) {
     const opening = asked === 0 ? `${noSearch} Nothing has been spent.` : 'That holds no link.';
     const question = `${opening} Paste links to work from instead, or stop and connect a service. ${searchAdvice}`;
-    links = typedAddressesIn(await toolContext(`links ${asked}`, actor).ask(question));
+    links = linksIn(await toolContext(`links ${asked}`, actor).ask(question));
   }
   const note = `No web search: working from ${count(links.length, 'link')}`;
   caller.warn(note);
