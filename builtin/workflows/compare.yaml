@@ -52,7 +52,7 @@ steps:
 
       Look up one subject on each of these criteria, named exactly so: {{ steps.field.output.criteria }}
 
-      Use its own pages first, and up to two searches. Give each value in at most eight words, with the address of the page and the words there that bear it out. Where you find nothing, the value is "Not found", with no address.
+      Use its own pages first, and up to two searches. Give each value in at most eight words, with the address of the page and the words there that bear it out. Code holds the value against that quotation, so make it Yes or No, or keep to the quotation's own words, figures and units. Where you find nothing, the value is "Not found", with no address.
 
       The subject: {{ item }}
     output:

@@ -78,7 +78,7 @@ test.each([
   ['Tides rise twice daily, by 10.5 metres [1].', []],
   ['Cheese is made from milk. The almanac has tides rising twice. [1] Cheese ripens slowly in caves.', []],
   [`1. According to [the page](${url}), it drops down to -4 °C.`, []],
-  ['The tide rises twice a day [1], and the moon pulls 2 ways [2].', [/figure 2 /, /figure 2 /]],
+  ['The tide rises twice a day [1], and the moon pulls 2 ways [2].', [/figure 2 /]],
   ['The tide rises twice a day, by 12 m [1].', [/figure 12 /]],
   ['The tide rises twice a day. Cheese ripens slowly in caves.[1]', [/few of the words/]],
   [`Cheese ripens slowly in caves (${url}). The tide rises twice a day.`, [/few of the words/]],

@@ -65,14 +65,14 @@ test('compare builds a table by code, and marks the one cell that its page does 
     const quote = name === 'Ebb' ? 'rises twice a day' : 'rises hourly';
     return JSON.stringify({
       name,
-      facts: [{ criterion: 'rate', value: 'Often | daily', url: `${site.url}/tides`, quote }],
+      facts: [{ criterion: 'rate', value: 'Twice | daily', url: `${site.url}/tides`, quote }],
     });
   });
   const receipt = await builtIn(runs, 'compare', 'Ebb and its rivals');
   expect(receipt.status).toBe('partial');
   expect(receipt.step('study').children.map(({ title }) => title)).toEqual(['Ebb', 'Flow']);
   expect(receipt.step('check').output).toContain(
-    '| Rate | Often \\| daily [1] | Often \\| daily [2] **(unsupported)** |\n| Price | Not found | Not found |',
+    '| Rate | Twice \\| daily [1] | Twice \\| daily [2] **(unsupported)** |\n| Price | Not found | Not found |',
   );
 });
 

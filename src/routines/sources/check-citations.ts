@@ -28,13 +28,14 @@ export async function checkCitations(
     sources,
     unsupported,
     summary,
+    holds,
   } = judgeCitations(text, citations, context.run.trail, unreadable);
   return {
     status: 'done',
     output,
     data: { sources, unsupported },
     note: summary,
-    caveat: sources === 0 || unsupported.length > 0 ? summary : undefined,
+    caveat: holds ? undefined : summary,
   };
 }
 

@@ -1,15 +1,7 @@
 import { amountPattern, readNumber } from '../read-number.ts';
-import { bearsOut, type Figure, figuresAmong } from './figures.ts';
-import { sentencesOf, wordsOf } from './words.ts';
+import { bearsOut, type Figure, figuresAmong, rangesAmong } from './figures.ts';
+import { saysNothing, spaced, splitSentences, wordsOf } from './words.ts';
 
-/** Words of four letters or more that say nothing of a subject. */
-const empty = new Set(
-  `about according after also among another based because been before being between both could details does each
-  either evidence finding findings found from have here however into just like many more most much note only other over
-  page read report reports said same says should show shows since some source sources states still such than that their
-  them then there these they this those through under very were what when where whether which while will with would
-  your`.split(/\s+/),
-);
 const otherAmounts: Record<string, string> = { zero: '0', free: '$0', half: '50%' };
 const spelled = new RegExp(String.raw`\b(?!\d)(?:${amountPattern}|${Object.keys(otherAmounts).join('|')})\b`, 'g');
 const telling = /^(\p{L}.{3}|\p{Lo})/u;
@@ -18,30 +10,53 @@ const fewestTerms = 3;
 const leastShare = 1 / 3;
 
 /** A text's words, the starts of its telling ones, so that "rises" meets "rise", and its figures. */
-export type Terms = { all: string[]; words: Set<string>; figures: Figure[] };
+export type Terms = { all: string[]; words: Set<string>; figures: Figure[]; spelled?: Figure[] };
 export type PageTerms = Terms & { sentences: Terms[] };
 
 const termsAmong = (all: string[]): Terms => ({
   all,
-  words: new Set(all.filter((word) => telling.test(word) && !empty.has(word)).map((word) => word.slice(0, 4))),
+  words: new Set(all.filter((word) => telling.test(word) && !saysNothing(word)).map((word) => word.slice(0, 4))),
   figures: figuresAmong(all),
 });
 
-export const termsOf = (text: string): Terms =>
-  termsAmong(wordsOf(text.replace(/[~≈]/g, ' about ').replace(/\p{Sc}?\b\d[\d.,]{0,20}[kmb]?\+/giu, ' over $&')));
+const inDigits = (text: string) =>
+  text.toLowerCase().replace(spelled, (amount) => otherAmounts[amount] ?? `${readNumber(amount)}`);
+
+/** A full stop, a comma or a cell's edge parts a figure from the word after it. */
+const piecesOf = (text: string) => splitSentences(text).flatMap((sentence) => sentence.split(/\||(?<=\d)[,;:)] /));
+
+export function termsOf(text: string): Terms {
+  const hedged = text.replace(/[~≈]/g, ' about ').replace(/\p{Sc}?\b\d[\d.,]{0,20}[kmb]?\+/giu, ' over $&');
+  const figuresIn = (words: string) => piecesOf(words).flatMap((piece) => figuresAmong(wordsOf(piece)));
+  // "One" and "half" are seldom figures, and "two hundred million" is beyond `readNumber`.
+  const inWords = figuresIn(
+    inDigits(hedged.replace(/\d+|\b(one|half|free|zero|couple|dozen|(\w+ )?hundred( and)?( [\w-]+)?)\b/gi, ' x ')),
+  );
+  return { ...termsAmong(wordsOf(hedged)), figures: figuresIn(hedged), spelled: inWords };
+}
 
 /** A page bears out a figure that it spells, joins to letters (FY2024), or writes with spaces between the thousands. */
+function figuresOn(sentence: string): Figure[] {
+  const respelled = inDigits(sentence.replace(/(?<=\d)[ \u00a0\u202f](?=\d{3}(?!\d))/g, ''))
+    .replace(/(?<=\b[a-z]{1,3})(?=\d+\b)/g, ' ')
+    .replace(/(?<=\d) (?:pour cent|por ciento|por cento)\b/g, '%')
+    .replace(/(?<=\d )pounds\b/g, 'gbp');
+  const pieces = (respelled === sentence.toLowerCase() ? [sentence] : [sentence, respelled]).flatMap(piecesOf);
+  return pieces.map(wordsOf).flatMap((words) => {
+    const isBare = words.length === 1 && sentence.includes('|');
+    return [...figuresAmong(words).map((figure) => ({ ...figure, isBare })), ...rangesAmong(words)];
+  });
+}
+
 export function termsOfPage(text: string): PageTerms {
-  const sentences = sentencesOf(text);
-  const terms = termsAmong(sentences.flat());
-  const respelled = wordsOf(
-    text
-      .toLowerCase()
-      .replace(/(?<=\d)[ \u00a0\u202f](?=\d{3}(?!\d))/g, '')
-      .replace(/(?<=\b[a-z]{1,3})(?=\d+\b)/g, ' ')
-      .replace(spelled, (amount) => otherAmounts[amount] ?? `${readNumber(amount)}`),
-  );
-  return { ...terms, figures: [...terms.figures, ...figuresAmong(respelled)], sentences: sentences.map(termsAmong) };
+  const sentences = splitSentences(text)
+    .map((sentence) => ({ ...termsAmong(wordsOf(sentence)), figures: figuresOn(sentence) }))
+    .filter(({ all }) => all.length > 0);
+  return {
+    ...termsAmong(sentences.flatMap(({ all }) => all)),
+    figures: sentences.flatMap(({ figures }) => figures),
+    sentences,
+  };
 }
 
 export const saysSomething = ({ words }: Terms): boolean => words.size >= fewestTerms;
@@ -56,20 +71,34 @@ export function differInLanguage(answer: Terms, page: Terms): boolean {
 /** The share of a claim's telling words that are among those of its sources. */
 function shareOf(claim: Terms, sources: Terms[]): number {
   const found = [...claim.words].filter((word) => sources.some(({ words }) => words.has(word)));
-  return saysSomething(claim) ? found.length / claim.words.size : 1;
+  return claim.words.size > 0 ? found.length / claim.words.size : 1;
 }
 
-export const keepsToWords = (claim: Terms, pages: Terms[]): boolean => shareOf(claim, pages) >= leastShare;
+/** The words of a page's title are on it whatever is claimed, so they alone bear out nothing. */
+export function keepsToWords(claim: Terms, pages: Terms[], titles: Terms): boolean {
+  const rest = { ...claim, words: new Set([...claim.words].filter((word) => !titles.words.has(word))) };
+  if (!saysSomething(claim) && claim.figures.length > 0) return true;
+  return shareOf(claim, pages) >= leastShare && (rest.words.size < 2 || shareOf(rest, pages) > 0);
+}
 
-/** Whether a claim has any word or figure of its pages. */
+/** Whether a claim has any word or figure of its pages, or too few words to expect one. */
 export const touches = (claim: Terms, pages: Terms[]): boolean =>
-  shareOf(claim, pages) > 0 || claim.figures.some((figure) => pages.some((page) => has(page, figure)));
+  !saysSomething(claim) ||
+  shareOf(claim, pages) > 0 ||
+  claim.figures.some((figure) => pages.some((page) => has(page, figure)));
 
 const has = ({ figures }: Terms, figure: Figure) => figures.some((each) => bearsOut(each, figure));
 
 export function flawInFigures(claim: Terms, quoted: Terms, pages: PageTerms[]): string | undefined {
-  for (const figure of claim.figures) {
-    if (!pages.some((page) => has(page, figure))) return `the figure ${figure.written} is not on the page`;
+  // A small number in words is often the writer's own count, so it is held only against a quoted one of its kind.
+  const spelled = (claim.spelled ?? []).filter(
+    ({ sign, scale, unit }) => sign ?? scale ?? (unit && quoted.figures.some((each) => each.unit === unit)),
+  );
+  for (const figure of [...claim.figures, ...spelled]) {
+    if (!pages.some((page) => has(page, figure))) {
+      const isThere = pages.some(({ figures }) => figures.some(({ written }) => written === figure.written));
+      return `the figure ${figure.written} ${isThere ? 'has another unit or scale' : 'is not'} on the page`;
+    }
     if (has(quoted, figure)) continue;
     // A page of prices has many, so one that differs from the quoted one must belong to what the claim is about.
     const rival = quoted.figures.find(
@@ -78,12 +107,22 @@ export function flawInFigures(claim: Terms, quoted: Terms, pages: PageTerms[]): 
     if (!rival) continue;
     const [own, rivals] = [wordsWith(figure, claim, pages), wordsWith(rival, claim, pages)];
     // A source is also cited for what stands elsewhere on its page.
-    if (shareOf(claim, [termsAmong(rivals)]) < leastShare) continue;
+    if (saysSomething(claim) && shareOf(claim, [termsAmong(rivals)]) < leastShare) continue;
     if (own.length < rivals.length || own.every((word) => rivals.includes(word)))
       return `the quotation has ${rival.written} where the claim has ${figure.written}`;
   }
   return undefined;
 }
+
+const headingAbove = (sentences: Terms[], index: number) =>
+  sentences.slice(Math.max(0, index - 3), index).findLast(({ all }) => all.length <= 4 && !/\d/.test(all.join()));
+
+/** The headings that a quotation stands under. */
+export const headingsOf = (quoted: PageTerms, pages: PageTerms[]): Terms[] =>
+  pages.flatMap(({ sentences }) => {
+    const at = sentences.findIndex(({ all }) => spaced(all).includes(spaced(quoted.sentences[0]?.all ?? [])));
+    return headingAbove(sentences, Math.max(0, at)) ?? [];
+  });
 
 /** The most words of a claim that stand with a figure: in its sentence, or in a heading a little above. */
 function wordsWith(figure: Figure, claim: Terms, pages: PageTerms[]): string[] {
@@ -94,9 +133,7 @@ function wordsWith(figure: Figure, claim: Terms, pages: PageTerms[]): string[] {
   for (const { sentences } of pages)
     for (const [index, sentence] of sentences.entries()) {
       if (!has(sentence, figure)) continue;
-      const heading = sentences
-        .slice(Math.max(0, index - 3), index)
-        .findLast(({ all, figures }) => figures.length === 0 && all.length <= 4);
+      const heading = headingAbove(sentences, index);
       const shared = words.filter((word) => sentence.all.includes(word) || heading?.all.includes(word));
       if (shared.length > best.length) best = shared;
     }

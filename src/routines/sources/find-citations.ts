@@ -1,4 +1,5 @@
 import { mentionsIn } from '../../text/addresses.ts';
+import { attachClaims, type Claim } from './attach-claims.ts';
 import { type Passage, passagesOf, withoutCode } from './passages.ts';
 import { type Quotation, quotationsIn } from './quotations.ts';
 import { wordsOf } from './words.ts';
@@ -13,18 +14,17 @@ export type Citation = {
   beside: Citation[];
   /** The entry in the list of sources that it refers to. */
   entry?: Citation;
-  /** The sentence that cites it. */
+  /** What it is cited for. */
   claim?: Claim;
 };
 
-/** A sentence less its references, and all that it cites. */
-export type Claim = { text: string; cites: Citation[] };
-
-type Reference = Citation & { start: number };
+export type Reference = Citation & { start: number };
 
 const marker =
   /\[\^([\w-]+)\]|\[(?:sources? )?([a-z]?\d{1,3}(?: ?[,;–-] ?[a-z]?\d{1,3}){0,20})\](?!\]?\()|【(\d{1,3})[^】\n]{0,40}】|\]\[([\w -]+)\]/gi;
-const sentence = /.*?(?:[.!?]["”*]*[\s(]+(?=[\p{Lu}\p{Lo}*"“])|。|$)/gsu;
+/** These are also how prose counts and how it writes powers, so they refer only to a source that is listed. */
+const plainMarker =
+  /(?<=\S ?)(?<!\])\((\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20})\)(?= *(?:[.,;:|(]|$|(?:and|but|while|or) ))|(?<=[.!?] ?)\((\d{1,3})\)|<sup>([\d, ]{1,40})<\/sup>|(?:(?<=\p{L}{3}|[.,;:!?”")%] ?|\| ?)|(?<![⁻⁰¹²³⁴-⁹])(?=¹(?![⁰¹²³⁴-⁹])))([¹²³⁴-⁹][⁰¹²³⁴-⁹]?)/gmu;
 /** Fewer words in quotation marks, away from a reference, are a name or a turn of phrase. */
 const fewestQuotedWords = 4;
 
@@ -40,7 +40,6 @@ export function findCitations(original: string): Citation[] {
   const groups = body.map((passage) => grouped(referencesIn(passage, byLabel), text));
   for (const [index, passage] of body.entries()) {
     const own = groups[index] ?? [];
-    attachClaims(passage, own.flat());
     const neighbour = passage.kind === 'quote' ? (groups[index - 1]?.at(-1) ?? groups[index + 1]?.[0]) : undefined;
     for (const quotation of quotationsOf(passage)) {
       const { group = neighbour, adjacent } = groupFor(quotation, own, text);
@@ -48,25 +47,7 @@ export function findCitations(original: string): Citation[] {
         for (const reference of group ?? []) reference.quotes.push(quotation.words);
     }
   }
-  return [...groups.flat(2), ...entries];
-}
-
-/** A reference belongs to the sentence that it stands in, or straight after. A cell's only one covers all of it. */
-function attachClaims({ start, text, kind }: Passage, references: Reference[]): void {
-  let [plain, from] = ['', 0];
-  const places = references.map((reference) => {
-    plain += text.slice(from, Math.max(from, reference.start - start));
-    from = Math.max(from, reference.end - start);
-    return plain.length;
-  });
-  plain += text.slice(from);
-  const sentences = kind === 'cell' && references.length === 1 ? /.+/gs : sentence;
-  let next = 0;
-  for (const { 0: words, index } of plain.matchAll(sentences)) {
-    const claim: Claim = { text: words.replace(/^\s*(?:#+ )?\d+[.)] /, ''), cites: [] };
-    for (; (places[next] ?? Infinity) <= index + words.length; next++)
-      claim.cites.push(Object.assign(references[next] as Reference, { claim }));
-  }
+  return [...attachClaims(body, groups), ...entries];
 }
 
 function readEntry(passage: Passage): Citation[] {
@@ -88,12 +69,8 @@ function readEntry(passage: Passage): Citation[] {
 
 function referencesIn({ start, text }: Passage, entries: Map<string | undefined, Citation[]>): Reference[] {
   const at = (from: number, to: number) => ({ start: start + from, end: start + to, quotes: [], beside: [] });
-  const marked = [...text.matchAll(marker)].flatMap((match) => {
-    const [, footnote, numbers, wide, named] = match;
-    // A second pair of brackets is a reference only where the text defines it, or it is a number.
-    if (named && !entries.has(named.toLowerCase()) && !/^\d+$/.test(named)) return [];
-    const labels = numbers ? numbersIn(numbers.toLowerCase()) : [footnote ?? wide ?? named ?? ''];
-    return labels.flatMap((label) =>
+  const refer = (match: RegExpExecArray, labels: string[]) =>
+    labels.flatMap((label) =>
       (entries.get(label.toLowerCase()) ?? [undefined]).map((entry) => ({
         ...at(match.index, match.index + match[0].length),
         label,
@@ -101,6 +78,15 @@ function referencesIn({ start, text }: Passage, entries: Map<string | undefined,
         entry,
       })),
     );
+  const marked = [...text.matchAll(marker)].flatMap((match) => {
+    const [, footnote, numbers, wide, named] = match;
+    // A second pair of brackets is a reference only where the text defines it, or it is a number.
+    if (named && !entries.has(named.toLowerCase()) && !/^\d+$/.test(named)) return [];
+    return refer(match, numbers ? numbersIn(numbers.toLowerCase()) : [footnote ?? wide ?? named ?? '']);
+  });
+  const plain = [...text.matchAll(plainMarker)].flatMap((match) => {
+    const labels = numbersIn(match.slice(1).join('').normalize('NFKC'));
+    return labels.every((label) => entries.has(label)) ? refer(match, labels) : [];
   });
   const linked = mentionsIn(text).flatMap(({ url, start: from, end: to }) => {
     // The text of a link may itself be an address, and only the target counts.
@@ -109,7 +95,7 @@ function referencesIn({ start, text }: Passage, entries: Map<string | undefined,
     if (text.slice(from - 2, from) !== '](') return { ...at(from, to + Number(text[to] === '>')), url };
     return { ...at(Math.max(0, text.lastIndexOf('[', from)), to + closing), url };
   });
-  return [...marked, ...linked].sort((one, other) => one.start - other.start);
+  return [...marked, ...plain, ...linked].sort((one, other) => one.start - other.start);
 }
 
 /** `1, 3-5` is 1, 3, 4 and 5. A list with 0 in it is an index or an interval. */

@@ -3,19 +3,11 @@ import { count } from '../../text/amounts.ts';
 import { headline } from '../../text/clip.ts';
 import { bullets, paragraphs } from '../../text/markdown.ts';
 import { type Page, pagesAt, type Trail } from '../../tools/web/trail.ts';
-import {
-  differInLanguage,
-  flawInFigures,
-  keepsToWords,
-  saysSomething,
-  type Terms,
-  termsOf,
-  termsOfPage,
-  touches,
-} from './claims.ts';
-import type { Citation, Claim } from './find-citations.ts';
+import type { Citation } from './find-citations.ts';
+import { claimJudge } from './judge-claims.ts';
 import { comparable, standsIn } from './quotations.ts';
-import { wordsOf } from './words.ts';
+import { remembering } from './remembering.ts';
+import { spaced, wordsOf } from './words.ts';
 
 export type Verdict = {
   /** The text, with each failed citation marked and an account at its end. */
@@ -24,6 +16,8 @@ export type Verdict = {
   unsupported: { source: string; reason: string }[];
   /** One line on the result. */
   summary: string;
+  /** Whether anything in the text was checked, and all of that held. */
+  holds: boolean;
 };
 
 /** `unreadable` says, by address, why a page that the checker tried to fetch could not be had. */
@@ -34,31 +28,15 @@ export function judgeCitations(
   unreadable = new Map<string, string>(),
 ): Verdict {
   const textOf = remembering((page: Page) => comparable(`${page.title}\n${page.text}`));
-  const termsOn = remembering((page: Page) => termsOfPage(`${page.title}\n${page.text}`));
-  const termsIn = remembering((claim: Claim): Terms => termsOf(claim.text));
   const pagesOf = ({ url }: Citation) => (url ? pagesAt(trail, url) : []);
   // A page's title in quotation marks bears nothing out.
   const quotesPage = (citation: Citation) =>
-    citation.quotes.some((quote) => !pagesOf(citation).some(({ title }) => spaced(title).includes(spaced(quote))));
+    citation.quotes.some(
+      (quote) => !pagesOf(citation).some(({ title }) => spaced(wordsOf(title)).includes(spaced(wordsOf(quote)))),
+    );
   const isQuoted = (citation: Citation) =>
     quotesPage(citation) || Boolean(citation.entry && quotesPage(citation.entry));
-  const quotedFor = remembering(({ cites }: Claim) =>
-    termsOf(cites.flatMap(({ quotes, entry }) => [...quotes, ...(entry?.quotes ?? [])]).join(' ')),
-  );
-  const prose = termsOf(text.replace(/https?:\S+|[“"«„「][^”"»“」]*[”"»“」]/g, ' '));
-  const isForeign = remembering((page: Page) => differInLanguage(prose, termsOn(page)));
-  const termsBehind = ({ cites }: Claim) => [...new Set(cites.flatMap(pagesOf))].map(termsOn);
-  const isReworded = remembering((claim: Claim) => !keepsToWords(termsIn(claim), termsBehind(claim)));
-  // With a quotation behind it, a paraphrase need only touch its page. A translation cannot even do that.
-  const mayReword = (claim: Claim) =>
-    (quotedFor(claim).words.size + quotedFor(claim).figures.length > 0 &&
-      touches(termsIn(claim), termsBehind(claim))) ||
-    (saysSomething(quotedFor(claim)) && claim.cites.flatMap(pagesOf).some(isForeign));
-  const flawIn = remembering((claim: Claim) =>
-    isReworded(claim) && !mayReword(claim)
-      ? 'few of the words of the claim are on the page'
-      : flawInFigures(termsIn(claim), quotedFor(claim), termsBehind(claim)),
-  );
+  const { flawIn, isReworded, isWorded } = claimJudge(text, citations, pagesOf);
 
   function faultOf(citation: Citation): string | undefined {
     const { url, entry, quotes, beside, label, claim } = citation;
@@ -66,7 +44,7 @@ export function judgeCitations(
     if (pagesOf(citation).length === 0) return unreadable.get(url) ?? 'this run did not fetch that page';
     const pages = beside.flatMap(pagesOf);
     const missing = quotes.find((quote) => !pages.some((page) => standsIn(textOf(page), quote)));
-    if (missing === undefined) return (entry && faultOf(entry)) ?? (claim && flawIn(claim));
+    if (missing === undefined) return (entry && faultOf(entry)) ?? (claim && flawIn(claim, citation));
     return `these words are not on the page: “${headline(missing.replace(/\s*\n[\s>]*|\s+/g, ' '), 120)}”`;
   }
 
@@ -86,15 +64,18 @@ export function judgeCitations(
   const bad = new Set(failed.map(({ citation }) => keyOf(citation))).size;
   const keysOf = (some: Citation[]) => new Set([...some, ...failed.map((each) => each.citation)].map(keyOf)).size;
   const quoted = citations.filter(isQuoted);
-  const worded = citations.filter(({ claim }) => claim && saysSomething(termsIn(claim)));
+  const worded = citations.filter(({ claim }) => claim && isWorded(claim));
   const [loose, bare] = [keysOf([...quoted, ...worded]) - keysOf(quoted), sources - keysOf([...quoted, ...worded])];
   const reworded = keysOf(citations.filter(({ claim }) => claim && isReworded(claim))) - bad;
+  const isCited = !citations.every(isEntry);
   const summary =
     sources === 0
       ? 'No source is cited, so nothing could be checked'
       : bad > 0
         ? `${bad} of ${count(sources, 'citation')} unsupported`
-        : `${count(sources, 'citation')} checked against the pages fetched`;
+        : isCited
+          ? `${count(sources, 'citation')} checked against the pages fetched`
+          : 'Sources are listed, but no sentence cites one, so no claim could be checked';
   const account = [
     [
       `**${summary}.**`,
@@ -109,13 +90,7 @@ export function judgeCitations(
   ];
   const ends = [...new Set(failed.map(({ citation }) => citation.end))].sort((one, other) => one - other);
   const marked = [0, ...ends].map((from, index) => text.slice(from, ends[index])).join(' **(unsupported)**');
-  return { text: paragraphs(marked.trimEnd(), ...account), sources, unsupported, summary };
+  return { text: paragraphs(marked.trimEnd(), ...account), sources, unsupported, summary, holds: isCited && bad === 0 };
 }
 
-const spaced = (text: string) => ` ${wordsOf(text).join(' ')} `;
-const isEntry = (citation: Citation) => !('entry' in citation);
-
-function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>();
-  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key) as Value;
-}
+const isEntry = (citation: Citation) => !('start' in citation);

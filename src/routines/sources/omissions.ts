@@ -13,7 +13,8 @@ const negations = list(
 /** What an editor puts a name in place of starts with one of these. */
 const pointers = list('i we you he she it they me us him her them my our your his its their this that these those the');
 
-const negates = (words: string[]) => words.some((word) => negations.has(word));
+export const isNegation = (word: string): boolean => negations.has(word);
+const negates = (words: string[]) => words.some(isNegation);
 const hasFigure = (words: string[]) => figuresAmong(words).length > 0;
 
 /**

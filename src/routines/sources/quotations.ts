@@ -1,5 +1,5 @@
 import { mayAdd, mayCutOff, mayOmit, mayReplace } from './omissions.ts';
-import { sentencesOf, wordsOf } from './words.ts';
+import { sentencesOf, spaced, wordsOf } from './words.ts';
 
 export type Quotation = { words: string; start: number; end: number };
 
@@ -61,7 +61,6 @@ export function standsIn(page: string, given: string): boolean {
   // Ticks are often only the bullets of a list.
   const text = wordsOf(quotation).includes('✓') ? page : page.replace(/✓ | ✓/g, '');
   const flat = text.replaceAll('\n', ' ');
-  const spaced = (words: string[]) => ` ${words.join(' ')} `;
   const between = (from: number, to: number) =>
     text
       .slice(from, to + 1)

@@ -9,6 +9,21 @@ const word = new RegExp(
   'gu',
 );
 
+const empty = new Set(
+  `about according after also among and another answer are based because been before being between both can could details
+  did docs documentation does each either evidence finding findings for found from further had has have here however
+  information into its just learn like link many may more most much note official only other our over page per read
+  reading report reports said same says see short should show shows since some source sources states still such than that
+  the their them then there these they this those through under very via was were what when where whether which while
+  will with would yes you your`.split(/\s+/),
+);
+
+/** Whether a word of three letters or more says nothing of a subject. */
+export const saysNothing = (word: string): boolean => empty.has(word);
+
+/** Words as a text in which only whole ones are found. */
+export const spaced = (words: string[]): string => ` ${words.join(' ')} `;
+
 /** What is left of a text when spacing, case, punctuation and markup are set aside. Signs that bear meaning stay. */
 export function wordsOf(text: string): string[] {
   const plain = text
@@ -34,9 +49,13 @@ export function wordsOf(text: string): string[] {
   return plain.match(word) ?? [];
 }
 
-/** The words of each sentence, and of each line that does not carry one on. */
+/** Each sentence, and each line that does not carry one on. */
+export const splitSentences = (text: string): string[] =>
+  text.split(
+    /(?=\n(?![ \t>]*\p{Ll}))|(?<=[.!?](?:["”)]|\[\d{1,3}\]|\^\d{1,3}){0,3} )(?=["“[]?[\p{Lu}\p{Lo}])|(?<=。)/u,
+  );
+
 export const sentencesOf = (text: string): string[][] =>
-  text
-    .split(/(?=\n(?![ \t>]*\p{Ll}))|(?<=[.!?](?:["”)]|\[\d{1,3}\]|\^\d{1,3}){0,3} )(?=["“[]?[\p{Lu}\p{Lo}])|(?<=。)/u)
+  splitSentences(text)
     .map(wordsOf)
     .filter((words) => words.length > 0);
