@@ -258,3 +258,33 @@ test('a shallow clone credits no commit with the whole tree, and is partial only
   cutAt('HEAD');
   expect((await weft.writeUp()).status).toBe('done');
 });
+
+test('a branch that was squashed and kept counts once, and only what came after is unmerged', async () => {
+  const weft = await setUpWeek({ protocol: 'none' });
+  const { git, commit } = weft;
+  const facts = async (input) => (await weft.writeUp(input)).step('facts').output;
+  weft.makeHistory();
+  git('switch', '-q', 'cache');
+  commit('Fill the cache', 1, 'src/cache.js');
+  git('switch', '-q', 'main');
+  commit('Meanwhile', 1, 'other.js', 'Sam <sam@example.com>');
+  git('switch', '-q', 'cache');
+  git('merge', '-q', '--no-edit', 'main');
+  commit('Test the cache', 1, 'cache.test.js');
+  git('switch', '-qc', 'rival', 'main');
+  commit('Cache another way', 1, 'src/cache.js');
+  commit('Test it another way', 1, 'cache.test.js');
+  git('switch', '-q', 'main');
+  git('merge', '-q', '--squash', 'cache');
+  git('commit', '-qm', 'Add a cache (#12)');
+  git('switch', '-q', 'cache');
+  commit('Evict', 0, 'src/evict.js');
+  expect(await facts()).toMatch(/^(?!.*#12).*7 commits by Zoë/s);
+  git('switch', '-q', 'main');
+  const merged = await facts();
+  expect(merged).toMatch(/5 commits by Zoë.*Add a cache.*`rival`: 2 commits\n- `cache`: 1 commit/s);
+  expect(merged).not.toMatch(/(Start a|Fill the|Test the) cache/);
+
+  git('commit', '-q', '--amend', '--no-edit', '--author=Sam <sam@example.com>');
+  expect(await facts()).toMatch(/7 commits by Zoë.*Fill the cache \(\w+\).*`cache`: 1 commit/s);
+});

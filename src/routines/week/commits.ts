@@ -1,6 +1,9 @@
 import { type Checkout, openCheckout, type Place } from '../../repo/checkout.ts';
 import { namesIn } from '../../repo/run-git.ts';
+import { UserError } from '../../text/user-error.ts';
 import type { Period } from '../period.ts';
+import { defaultBase, remotesOf } from '../review/remotes.ts';
+import { squashesOf } from './squashes.ts';
 
 export type Commit = {
   id: string;
@@ -89,7 +92,7 @@ export async function readHistory(
   const isTheirs = ({ name, email }: Commit) =>
     names.some((each) => [name.toLowerCase(), email.toLowerCase()].includes(each.toLowerCase())) ||
     authors.some((each) => each !== 'me' && `${name} <${email}>`.toLowerCase().includes(each.toLowerCase()));
-  const commits = whose ? all.filter(isTheirs) : all;
+  const commits = await withoutSquashed(whose ? all.filter(isTheirs) : all, repo, period);
 
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   // With no parent to compare it with, git takes a commit to have added every file.
@@ -104,9 +107,32 @@ export async function readHistory(
       else commit?.files.push({ path: renamedTo(path), added: Number(added) || 0, removed: Number(removed) || 0 });
     }
   }
-  const others = whose ? all.filter((commit) => !isTheirs(commit)) : [];
+  const others = await withoutSquashed(whose ? all.filter((commit) => !isTheirs(commit)) : [], repo, period);
   const isCut = [...edges.values()].some(({ at }) => at >= period.from.getTime());
   return { root, author: whose, commits, others, isCut };
+}
+
+/** Of a squash and the commits that it took in, only one side counts: that which is checked out, or else the squash. */
+async function withoutSquashed(all: Commit[], repo: Checkout, { from }: Period): Promise<Commit[]> {
+  if (all.length === 0) return all;
+  const trunk = await defaultBase(repo, (await remotesOf(repo, '')).home);
+  let commits = all;
+  for (const onto of trunk ? [['HEAD', trunk.ref], [trunk.ref]] : [['HEAD']]) {
+    const ids = commits.map(({ id }) => id);
+    // Branches too large to compare are left as they are.
+    const squashes = await squashesOf(repo, ids, onto, from).catch((error) =>
+      error instanceof UserError ? new Map<string, string>() : Promise.reject(error),
+    );
+    const copies = new Set(commits.flatMap(({ id, elsewhere }) => (!elsewhere && squashes.get(id)) || []));
+    const counted = new Set(ids.filter((id) => !copies.has(id)));
+    commits = commits.flatMap((commit) => {
+      const squash = squashes.get(commit.id);
+      if (!squash) return counted.has(commit.id) ? commit : [];
+      if (counted.has(squash)) return [];
+      return { ...commit, elsewhere: commit.elsewhere && onto[0] !== 'HEAD' ? trunk?.name : undefined };
+    });
+  }
+  return commits;
 }
 
 /** The commits whose parents a shallow clone lacks, each with the later of its two dates. */
