@@ -53,7 +53,7 @@ steps:
       | numbers | 1 to 4 striking figures | numbers: [{value, label}], such as "42%" and what it counts |
       | quote | Someone's own words | quote, by |
 
-      Use only figures and quotations that are in the plan. Without any, leave those layouts out.
+      A slide shows only the keys of its own layout. Use only figures and quotations that are in the plan. Without any, leave those layouts out.
     output:
       type: object
       required: [title, slides]

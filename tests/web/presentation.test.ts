@@ -82,6 +82,51 @@ test('text that cannot fit, and data that does not add up, go back to the writer
   expect(unzip(join(runs.folder, 'out/deck.pptx'))['ppt/slides/slide1.xml']).toContain('>Bell<');
 });
 
+test('text that a layout has no place for goes back to the writer, and an empty key does not', async () => {
+  const columns = ['a', 'b'].map((heading) => ({ heading, bullets: ['x'], text: 'Lost' }));
+  const decks = [
+    one({ layout: 'section', bullets: ['Approve the budget'] }),
+    one({ layout: 'columns', columns }),
+    one({ layout: 'section', source: 'Source: logs', bullets: [], quote: '', by: null, id: 1 }),
+  ];
+  const runs = await setUpRuns([], { script: writing(...decks) });
+  expect((await present(runs)).status).toBe('done');
+  expect(runs.asked().slice(2)).toEqual([
+    expect.stringContaining('Slide 1: the section layout has no place for "bullets"'),
+    expect.stringContaining('Slide 1: the columns layout has no place for "text"'),
+  ]);
+  expect(unzip(join(runs.folder, 'talk.pptx'))['ppt/slides/slide1.xml']).toContain('Source: logs');
+});
+
+test.each([
+  [125, 3, true],
+  [1_250_000, 1, true],
+  [1_250_000, 3, false],
+])('bars of %i in groups of %i have labels in place of an axis: %s', async (value, length, labelled) => {
+  const series = Array.from({ length }, () => ({ name: 'n', values: Array(5).fill(value) }));
+  const deck = one({ layout: 'chart', chart: 'bar', labels: [...'abcde'], series });
+  const runs = await setUpRuns([{ id: 'build', tool: 'build_slides', with: { deck } }]);
+  await runs.run();
+  const [, chart] = Object.entries(unzip(join(runs.folder, 'talk.pptx'))).find(([name]) => /charts\/chart/.test(name));
+  expect([/showVal val="1"/.test(chart), /<c:valAx>.*delete val="1"/s.test(chart)]).toEqual([labelled, labelled]);
+});
+
+test('a figure is never broken over two lines', () => {
+  const draw = (slide) => drawDeck(deckSchema.parse(one(slide)));
+  const numbers = (...values) => draw({ layout: 'numbers', numbers: values.map((value) => ({ value, label: 'n' })) });
+  const { shapes } = numbers('$1,234,567,890', '4', '99.99%', 'three weeks → two days').drawings[0];
+  const { box, size } = shapes.find(({ paragraphs }) => paragraphs?.[0].startsWith('$'));
+  expect(linesOf('$1,234,567,890', box.w, size, true)).toBe(1);
+  expect(numbers('1 234 567 890 123 456', '1', '2', '3').problems).toEqual([
+    expect.stringContaining('shorten the value'),
+  ]);
+  const table = (cell) => draw({ layout: 'table', header: [...'abcdefgh'], rows: [Array(8).fill(cell)] }).problems;
+  expect([table('$1,234,567'), table('$1,234,567,890')]).toEqual([
+    [],
+    [expect.stringContaining('shorten the figures')],
+  ]);
+});
+
 test.each([
   ['2**10 and 3**4'],
   ['(a+b)**2 + (c)**(3)'],

@@ -4,7 +4,7 @@ import { expandHome, type Home, userHomeOf } from '../../store/home.ts';
 import { holdDocument } from '../../store/vault.ts';
 import { count } from '../../text/amounts.ts';
 import { conform } from '../../text/schema-issues.ts';
-import { type Deck, deckSchema, flawIn } from './deck.ts';
+import { type Deck, deckSchema, flawIn, unshownIn } from './deck.ts';
 import { deckMarkdown } from './deck-markdown.ts';
 import { type Drawing, TooLong } from './drawing.ts';
 import { layOut } from './layouts.ts';
@@ -27,7 +27,13 @@ export async function buildDeck(
     );
   const deck = parsed.value;
   const { drawings, problems } = drawDeck(deck);
-  if (problems.length > 0) return sendBack(problems);
+  const lost = deck.slides.flatMap((slide, at) =>
+    unshownIn((given as Deck).slides[at], slide).map(
+      (key) =>
+        `Slide ${at + 1}: the ${slide.layout} layout has no place for "${key}" there; move that text to a key that it has, or to another slide`,
+    ),
+  );
+  if (problems.length + lost.length > 0) return sendBack([...problems, ...lost]);
 
   const outline = drawings
     .map(({ shapes }) => shapes.find((shape) => shape.kind === 'text')?.paragraphs[0])

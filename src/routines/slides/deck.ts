@@ -49,6 +49,20 @@ export type Deck = z.infer<typeof deckSchema>;
 export type Slide = Deck['slides'][number];
 export type SlideOf<Layout> = Extract<Slide, { layout: Layout }>;
 
+/** The keys of a slide as it was written that hold text, and that its layout has no place for. */
+export function unshownIn(written: unknown, kept: unknown): string[] {
+  if (typeof written !== 'object' || !written || typeof kept !== 'object' || !kept) return [];
+  const keys = Object.entries(written).flatMap(([key, value]) =>
+    Object.hasOwn(kept, key) ? unshownIn(value, Reflect.get(kept, key)) : holdsText(value) ? key : [],
+  );
+  return [...new Set(keys)];
+}
+
+const holdsText = (value: unknown): boolean =>
+  typeof value === 'string'
+    ? value.trim() !== ''
+    : typeof value === 'object' && Object.values(value ?? {}).some(holdsText);
+
 /** What is wrong with a slide's data, where drawing it would mislead. */
 export function flawIn(slide: Slide): string | undefined {
   if (slide.layout === 'table' && slide.rows.some((row) => row.length !== slide.header.length))

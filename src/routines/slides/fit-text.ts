@@ -22,7 +22,8 @@ const widths: [RegExp, number][] = [
 
 export function widthOf(text: string, size: number, bold = false): number {
   let ems = 0;
-  for (const character of text) ems += widths.find(([kind]) => kind.test(character))?.[1] ?? 1.03;
+  for (const character of text.replaceAll('\u00a0', ' '))
+    ems += widths.find(([kind]) => kind.test(character))?.[1] ?? 1.03;
   return ems * size * (bold ? 1.1 : 1);
 }
 
@@ -56,15 +57,12 @@ export function fittingSize(
   [smallest, largest]: [number, number],
   setting: Setting = {},
 ): number | undefined {
-  const longest = Math.max(
-    0,
-    ...texts
-      .flat()
-      .flatMap(piecesOf)
-      .map((piece) => widthOf(piece.trimEnd(), 1, setting.bold)),
-  );
-  const whole = Math.floor(w / (longest + (setting.bullets ? indent : 0)));
-  for (let size = whole >= smallest ? Math.min(whole, largest) : largest; size >= smallest; size--)
+  const whole = texts
+    .flat()
+    .flatMap(piecesOf)
+    .map((piece) => Math.floor(w / (widthOf(piece.trimEnd(), 1, setting.bold) + (setting.bullets ? indent : 0))))
+    .filter((size) => size >= smallest);
+  for (let size = Math.min(largest, ...whole); size >= smallest; size--)
     if (texts.every((paragraphs) => heightOf(paragraphs, w, size, setting) <= h)) return size;
   return undefined;
 }

@@ -11,7 +11,7 @@ import {
   TooLong,
   width,
 } from './drawing.ts';
-import { type Box, fittingSize, heightOf } from './fit-text.ts';
+import { type Box, fittingSize, heightOf, piecesOf, widthOf } from './fit-text.ts';
 import { tablePages } from './table-layout.ts';
 
 const { ink, accent, muted, tint, warm, white, pale, rule } = colours;
@@ -29,10 +29,7 @@ export function layOut(slide: Slide): Drawing[] {
     const frame = [
       ...titled(masters.content, title, [16, 32]),
       ...set('the subtitle', { ...body, y: 104, h: 40 }, subtitle, [13, 18], { colour: muted }),
-      ...set('the source', { ...body, y: 496, w: width - 60, h: 28 }, source, [9, 11], {
-        colour: muted,
-        valign: 'middle',
-      }),
+      ...sourced(source, body.x, muted),
     ];
     const ordered = isRightToLeft(slide.title) ? shapes.map(mirrored) : shapes;
     return { master: 'content', shapes: [...frame, ...ordered], notes };
@@ -48,16 +45,19 @@ function titled({ title: box, colour }: typeof masters.content, title: string, r
   }));
 }
 
-function opening({ layout, title, subtitle, notes }: Slide): Drawing {
+const sourced = (source: Slide['source'], x: number, colour: string) =>
+  set('the source', { x, y: 496, w: width - 60, h: 28 }, source, [9, 11], { colour, valign: 'middle' });
+
+function opening({ layout, title, subtitle, source, notes }: Slide): Drawing {
   const master = layout === 'title' ? 'cover' : 'section';
   const { x, y, w, h } = masters[master].title;
   const bar: Shape = { kind: 'rect', box: { x, y: y + h + 18, w: 84, h: 5 }, colour: warm };
+  const colour = master === 'cover' ? pale : white;
   const shapes = [
     ...titled(masters[master], title, [24, master === 'cover' ? 50 : 42]),
     isRightToLeft(title) ? mirrored(bar) : bar,
-    ...set('the subtitle', { x, y: y + h + 42, w, h: 110 }, subtitle, [14, 22], {
-      colour: master === 'cover' ? pale : white,
-    }),
+    ...set('the subtitle', { x, y: y + h + 42, w, h: 110 }, subtitle, [14, 22], { colour }),
+    ...sourced(source, x, colour),
   ];
   return { master, shapes, notes };
 }
@@ -173,13 +173,20 @@ function steps(slide: SlideOf<'steps'>, body: Box): Shape[] {
 function numbers(slide: SlideOf<'numbers'>, body: Box): Shape[] {
   const cards = across(slide.numbers, { ...body, y: body.y + (body.h - 300) / 2 });
   const alone = cards.length === 1;
-  const values = cards.map(({ value }) => value.replaceAll(' ', '\u00a0'));
+  const smallest = 20;
+  // A value stays on one line if it can. Otherwise it breaks between words, and never within a figure.
+  const values = cards.map(({ value, ...card }) => {
+    const fits = (text: string) => widthOf(text.trimEnd(), smallest, true) <= inside(card, 0, 0, 12).w;
+    const tied = value.replace(fits(value) ? / /g : /(?<=\d) (?=\d)/g, '\u00a0');
+    if (!piecesOf(tied).every(fits)) throw new TooLong(`shorten the value "${value}" to fit, or show fewer numbers`);
+    return tied;
+  });
   return [
     ...cards.map((card): Shape => ({ kind: 'rect', box: inside(card, 0, 280, 0), colour: tint })),
     ...setAlike(
       'the values',
       cards.map((card, index) => [inside(card, 16, alone ? 160 : 124, 12), [values[index] ?? '']]),
-      [20, alone ? 124 : 68],
+      [smallest, alone ? 124 : 68],
       { bold: true, colour: accent, align: 'center', valign: 'bottom' },
     ),
     ...setAlike(

@@ -1,7 +1,7 @@
 import Pptx from 'pptxgenjs';
 import { colours, type Drawing, isRightToLeft, masters, page, type Shape } from './drawing.ts';
 import { type Box, indent, itemGap, lineHeight, widthOf } from './fit-text.ts';
-import { numberFormat } from './number-format.ts';
+import { formatted, numberFormat } from './number-format.ts';
 import { cellPadding } from './table-layout.ts';
 
 type Of<Kind> = Extract<Shape, { kind: Kind }>;
@@ -9,6 +9,8 @@ type Of<Kind> = Extract<Shape, { kind: Kind }>;
 /** Every system has it, or a font with the same widths, so text breaks where it was measured to. */
 const fontFace = 'Arial';
 const seriesColours = [colours.accent, colours.warm, colours.ink, 'D1604D', '7FB7BE', '8E7DBE', '6A994E', '9AA5B1'];
+/** Between groups of bars, in bars' widths. */
+const barGap = 0.6;
 
 const inches = (points: number) => points / 72;
 const placed = ({ x, y, w, h }: Box) => ({ x: inches(x), y: inches(y), w: inches(w), h: inches(h) });
@@ -112,13 +114,18 @@ function addChart(slide: Pptx.Slide, { box, slide: { chart, labels, series } }: 
   const isPie = chart === 'pie';
   // Labels too long to stand side by side are given a row each.
   const sideways = chart === 'bar' && Math.max(...labels.map(({ length }) => length)) * labels.length > 100;
-  const labelled = values.length <= 16 && !(chart === 'line' && series.length > 1);
+  // The axis and the legend take the rest. A group of bars leaves a gap, which only a lone bar's label can reach into.
+  const slots = labels.length * (series.length > 1 ? series.length + barGap : 1);
+  const room = (sideways ? box.h - 50 : box.w - (chart === 'line' ? 120 : 40)) / slots;
+  const ems = sideways ? 1 : Math.max(...values.map((value) => widthOf(`${formatted(value, format)} `, 1)));
+  const labelSize = isPie ? 14 : Math.min(14, Math.floor(room / ems));
+  const labelled = values.length <= 16 && labelSize >= 11 && !(chart === 'line' && series.length > 1);
   const data = series.map((each) => ({ ...each, labels }));
   slide.addChart(chart, data, {
     ...placed(box),
     chartColors: isPie ? seriesColours : seriesColours.slice(0, series.length),
     barDir: sideways ? 'bar' : 'col',
-    barGapWidthPct: 60,
+    barGapWidthPct: barGap * 100,
     lineSize: 3,
     ...(sideways && { catAxisOrientation: 'maxMin' as 'minMax' }),
     // A bar's length says nothing unless it starts at zero.
@@ -133,7 +140,7 @@ function addChart(slide: Pptx.Slide, { box, slide: { chart, labels, series } }: 
     showValue: isPie || labelled,
     showPercent: false,
     dataLabelPosition: chart === 'line' ? 't' : 'outEnd',
-    dataLabelFontSize: 14,
+    dataLabelFontSize: labelled ? labelSize : 14,
     dataLabelFormatCode: format,
     dataLabelColor: colours.text,
     catAxisLabelPos: 'low',

@@ -36,10 +36,24 @@ export function tablePages({ header, rows }: SlideOf<'table'>, box: Box): Shape[
     if (!breaksWords && pages.length === 1 && fits(pages, box)) break;
   }
   if (!fits(pages, box)) throw new TooLong('shorten the longest cells to fit');
+  if (pages.some(breaksFigure)) throw new TooLong('shorten the figures to fit, or use fewer columns');
   return pages;
 }
 
 const fits = (pages: Shape[], { h }: Box) => pages.every(({ box }) => box.h <= h + 0.01);
+
+/** A figure over two lines reads as two figures. */
+const breaksFigure = (table: Shape) =>
+  table.kind === 'table' &&
+  table.rows.some((row) =>
+    row.some((cell, at) =>
+      piecesOf(cell).some(
+        (piece) =>
+          /^[^\p{L}-]*\d[^\p{L}-]*$/u.test(piece.replace(/^-/, '')) &&
+          widthOf(piece.trimEnd(), table.size) > (table.widths[at] ?? 0) - 2 * cellPadding.across,
+      ),
+    ),
+  );
 
 /** Each column has room for its longest word or short label, and shares the rest by how much it has to say. */
 function columnWidths(rows: string[][], width: number, size: number) {
