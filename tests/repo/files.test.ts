@@ -2,6 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readInstructions } from '../../src/repo/instructions.ts';
+import { listFiles } from '../../src/repo/ripgrep.ts';
 import { addChanges, compareSnapshots, createSnapshots } from '../../src/repo/snapshot.ts';
 import { setUp } from '../support/setup.ts';
 
@@ -16,6 +17,25 @@ test('a snapshot sees edits of the same size, new files and deleted ones, but no
   const changes = compareSnapshots(before, await snapshots.take(folder));
   expect(Object.keys(changes).sort()).toEqual(['.hidden', 'edited', 'gone']);
   expect([changes['.hidden'].before, changes.gone.after]).toEqual([null, null]);
+});
+
+test.each([
+  ['a repository of dotfiles', { '.git/HEAD': '', '.gitignore': '*\n!.gitignore\n' }],
+  ['dotfiles whose repository is elsewhere', { '.gitignore': '*\r\n!*/\r\n' }],
+  ['a private rule for everything', { '.git/info/exclude': '*' }],
+  ['a rule for all of a folder', { '.git/HEAD': '', '.gitignore': '/code/**\n' }],
+  ['the rules of another repository', { '.git/HEAD': '', '.gitignore': '*.js\n', 'code/.git/HEAD': '' }],
+  ['rules that pick out some files', { '.git/HEAD': '', '.gitignore': 'log*\n/*\n!/code\n', 'code/app/log.txt': '' }],
+])('a project below %s has its own files', async (_, around) => {
+  const { folder } = await folderWith({
+    ...around,
+    'code/app/.gitignore': 'out',
+    'code/app/a.js': '',
+    'code/app/out/a': '',
+  });
+  expect((await listFiles(join(folder, 'code/app'), 10)).files.filter((path) => path !== '.gitignore')).toEqual([
+    'a.js',
+  ]);
 });
 
 test('a file that is put back as it was has not changed', () => {
