@@ -113,6 +113,17 @@ describe('curing a failure proves a fix only if that was named as showing the bu
   });
 });
 
+test.each([
+  ['src/spec/limit.js', /^done: $/],
+  ['kit/test/limit.js', /^partial.*The fix is in a test folder \(kit\/test\/limit.js\)/],
+])('a right fix to the product code in %s does not fail', async (path, expected) => {
+  const project = { ...manifest({ test: 'node --test a.test.js' }), [path]: 'export default 0;' };
+  const suite = `import { ok } from 'node:assert';\nimport limit from './${path}';\nok(limit >= 0);\n`;
+  const edits = { [path]: 'export default 1;', 'a.test.js': `${suite}ok(limit);\n` };
+  const fields = { proves: 'REPRODUCES: none' };
+  expect(outcome(await verify({ ...project, 'a.test.js': suite }, { edits, fields }))).toMatch(expected);
+});
+
 test('a regression test may be added to the file that failed', async () => {
   const more = { 'test/sum.test.js': `${files['test/sum.test.js']}\ntest('one', () => assert.equal(sum([1]), 1));` };
   expect(outcome(await verify(files, { edits: { ...fix, ...more }, fields: proves }))).toBe('done: ');

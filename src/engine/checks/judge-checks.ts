@@ -20,6 +20,8 @@ export type Evidence = {
   changes: ReadonlyMap<string, FileChange>;
   /** The files whose tests were edited. In Rust these may be source files. */
   withTests?: string[];
+  /** Edited code that lies in a test folder but holds no test, and so may be part of the product. */
+  support?: string[];
   /** Test files that failed at the baseline and have lost lines since. */
   rewritten: string[];
   /** What the edits show of tests that now ask less. */
@@ -55,7 +57,8 @@ export function judgeChecks(evidence: Evidence): Judgement {
   return { ...judgement, ...caveats, output: `${output}${listing}`, findings: findings && findings + listing };
 }
 
-function judgeResults({ kinds, runs, baseline = [], changes, withTests = [], rewritten, claim }: Evidence): Judgement {
+function judgeResults(evidence: Evidence): Judgement {
+  const { kinds, runs, baseline = [], changes, withTests = [], support = [], rewritten, claim } = evidence;
   const pairs = runs.map((run): Pair => ({ ...run, earlier: baseline.find((result) => isSame(result, run.result)) }));
   const summary = summaryOf(pairs);
   // Being unable to run is no excuse for a check that ran before the edits.
@@ -94,7 +97,14 @@ function judgeResults({ kinds, runs, baseline = [], changes, withTests = [], rew
   const curedNothing = claim && cures.length === 0;
   if (curedNothing && old.length > 0 && !moreTests)
     return fail(`No test that failed now passes, and ${few(old)} still fails`, []);
-  if (curedNothing && onlyTests) return fail('Only tests were changed, and none of them shows the bug');
+  if (curedNothing && onlyTests)
+    return support.length === 0
+      ? fail('Only tests were changed, and none of them shows the bug')
+      : {
+          status: 'untested',
+          note: `The fix is in a test folder (${few(support)}), so no test can be tried without it`,
+          output: summary,
+        };
 
   const blocked = pairs.filter(({ block }) => block);
   if (blocked.length > 0) return { status: 'untested', note: summaryOf(blocked), output: summary };

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { isTestFile } from '../../repo/index/file-roles.ts';
 import type { FileChange } from '../../repo/snapshot.ts';
 import { without } from './failing-tests.ts';
@@ -61,6 +62,15 @@ export function traceNewTests(changes: ReadonlyMap<string, FileChange>, edits: E
     return { path, added: now.length - was.length, unrun, seen, expands, extended };
   });
 }
+
+/** Code that was there, and that only its folder makes a test file, as with Django's `django/test/client.py`. */
+export const isSupport = ({ path, before }: Edit): boolean =>
+  holdsTests(path) &&
+  isTestFile(path) &&
+  !isTestFile(basename(path)) &&
+  !!before &&
+  testsOf(path, before).length === 0 &&
+  !assertion.test(before);
 
 function testsOf(path: string, text: string): Written[] {
   if (!javascript.test(path))

@@ -12,7 +12,7 @@ import { judgeOldSource } from './judge-old-source.ts';
 import { type Version, withVersion } from './old-source.ts';
 import { excuseLibraries } from './run-check.ts';
 import { type Commands, runChecks } from './run-checks.ts';
-import { traceNewTests } from './trace-new-tests.ts';
+import { isSupport, traceNewTests } from './trace-new-tests.ts';
 import { findWeakening, readEdits } from './weakening/find-weakening.ts';
 
 /** What the checks are held against: how things stood before some edits, and those edits. */
@@ -62,6 +62,7 @@ export async function verifyAgainst(
     baseline: earlier?.checks,
     changes,
     withTests: testFiles.map(({ path }) => path),
+    support: edits.filter(isSupport).map(({ path }) => path),
     rewritten,
     weakening,
     claim,

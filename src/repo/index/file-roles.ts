@@ -1,5 +1,7 @@
 const testPaths = [
-  /(^|\/)(tests?|specs?|__tests__|testdata|testing|test-d|e2e)\//i,
+  /(^|\/)(tests?|__tests__|testdata|test-d|e2e)\/|^(specs?|testing)\//i,
+  // Further down, `spec` and `testing` often name a part of the product: among its source, or as a package to import.
+  /^(?!(.*\/)?(src|lib|app|pkg|internal)\/.*\b(specs?|testing)\/).*\/(specs?|testing)\/(?!.*\.(py|go|rs|java)$)/i,
   /[._-](test|spec|unittest|test-d)s?\.\w+$|\.(test|spec)\.[^/]*$/i,
   /(^|\/)(test_[^/]*|tests?\.\w+|spec\.[cm]?[jt]s|conftest\.py)$/i,
   // Node runs test-parser.js, but among a project's source such a name is more often about tests than one of them.
