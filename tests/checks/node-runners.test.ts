@@ -21,6 +21,17 @@ test('a script with assertions of its own counts as a test', async () => {
   expect([receipt.status, receipt.checks[0].counts.passed]).toEqual(['done', 1]);
 });
 
+test.each([
+  ['export const x = 1;\n', 'partial'],
+  ["import { ok } from 'node:assert';\nprocess.env.A = '(';\nexport function check(x) {\n  ok(x);\n}\n", 'partial'],
+  ["import { ok } from 'node:assert';\nconst check = (x) =>\n  ok(x);\nfor (const x of [1]) check(x);\n", 'done'],
+  ['const sum = 1 + 1;\nprocess.exitCode = sum - 2;\n', 'done'],
+  ['(async () => {\n  if (!process) throw 1;\n})();\n', 'done'],
+])('with only %j in the test folder, node --test is %s', async (text, status) => {
+  const files = { 'package.json': { type: 'module', scripts: { test: 'node --test' } }, 'test/helper.js': text };
+  expect((await verify(files)).status).toBe(status);
+});
+
 test('a runner that is not installed leaves the work untested', async () => {
   const receipt = await verify({ 'package.json': { scripts: { test: 'absent-runner' } } });
   expect([receipt.status, receipt.exitCode]).toEqual(['partial', 4]);

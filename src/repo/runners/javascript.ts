@@ -20,6 +20,22 @@ function tapFailures(output: string): string[] {
   return [...innermost(failures, ' > '), ...all(output, /^(Bail out!.*)/gm)];
 }
 
+const unsaid = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/g;
+const declares =
+  /^(#!|(import(?!\()|export|const|let|var|(async )?function|class|type|interface)\b|console\.|(?!process\.exitCode)[\w$.]+ *=|[?:.|&]|$)/;
+
+/** Node also runs the helpers in a `test` folder, which define things for the tests and check nothing. */
+function onlyDeclares(source: string): boolean {
+  let [depth, outermost] = [0, ''];
+  for (const character of source.replace(unsaid, '')) {
+    if (depth === 0) outermost += character;
+    if ('([{'.includes(character)) depth++;
+    if (')]}'.includes(character)) depth--;
+  }
+  const statements = outermost.replace(/([=,>])\s*\n/g, '$1').split(/[;\n]/);
+  return depth === 0 && statements.every((statement) => declares.test(statement.trim()));
+}
+
 const nodeTest: Reader = (output, source) => {
   if (!/^[#ℹ] duration_ms /m.test(output)) return undefined;
   const listings = output.split(/^✖ failing tests:$/m).slice(1);
@@ -31,7 +47,7 @@ const nodeTest: Reader = (output, source) => {
   // A file that reports no test is counted as a test itself. That is true only of a script with assertions of its own.
   const hollow = all(output, /^(?:ok \d+ -|✔) (.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm).filter((path) => {
     const text = source(path);
-    return text !== undefined && (text.includes('node:test') || !/^[ \t]*[^\s/*]/m.test(text));
+    return text !== undefined && (text.includes('node:test') || onlyDeclares(text));
   });
   const amount = (names: string) => sum(output, new RegExp(`^[#ℹ] (?:${names}) (\\d+)$`, 'gm'));
   return reading(failures, amount('pass') - hollow.length, amount('fail|cancelled'), amount('skipped|todo'));

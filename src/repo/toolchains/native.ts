@@ -1,5 +1,6 @@
 import { autotools } from './autotools.ts';
 import { type MakeRule, makeRules } from './makefile.ts';
+import { isPlaceholder } from './package-scripts.ts';
 import type { Project } from './project.ts';
 import type { Found, Toolchain } from './toolchain.ts';
 
@@ -66,7 +67,9 @@ function meson(project: Project): Found | undefined {
 }
 
 const testTargets = ['test', 'check', 'tests'];
-const acts = ({ body }: MakeRule) => body.split(/[\n;]/).some((line) => !/^\s*@?(echo\b|true|exit|:|$)/.test(line));
+const acts = ({ body }: MakeRule) =>
+  !isPlaceholder(body.replace(/^\t[@-]+/gm, '')) &&
+  body.split(/[\n;]/).some((line) => !/^\s*@?(echo\b|true|exit|:|$)/.test(line));
 /** The first of these targets that does something. */
 const targetIn = (rules: MakeRule[], names: string[]) =>
   names.find((name) => rules.some((rule) => rule.targets.includes(name) && acts(rule)));

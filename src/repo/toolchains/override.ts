@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { openDocument } from '../../store/document.ts';
 import { UserError } from '../../text/user-error.ts';
 import { contains } from '../paths.ts';
+import { isPlaceholder } from './package-scripts.ts';
 import { type CheckCommand, type CheckKind, checkKinds } from './toolchain.ts';
 
 const overrideFile = '.weft/checks.json';
@@ -22,7 +23,8 @@ export function readOverride(workspace: string): Partial<Record<CheckKind, Check
       throw new UserError(`${file}: the cwd "${cwd}" must be a relative path inside the project.`);
     return { command, cwd: normalize(cwd).replace(/\/$/, '') };
   }
+  const checks = ({ command }: CheckCommand) => !isPlaceholder(command);
   return Object.fromEntries(
-    checkKinds.flatMap((kind) => (given[kind] ? [[kind, [given[kind]].flat().map(complete)]] : [])),
+    checkKinds.flatMap((kind) => (given[kind] ? [[kind, [given[kind]].flat().map(complete).filter(checks)]] : [])),
   );
 }

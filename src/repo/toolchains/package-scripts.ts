@@ -9,10 +9,25 @@ export const scriptsOf = ({ text }: Project): Map<string, string> =>
 
 export const withHooks = (name: string) => [`pre${name}`, name, `post${name}`];
 
+const inlineProgram = /\b(?:node|bun|python3?|ruby|lua) +(?:-[ec]|--eval) +("(?:\\.|[^"\\$`])*"|'[^']*')/g;
+const printing = /^(\s*(console\.\w+|print|puts|process\.std\w+\.write|(process\.|sys\.|os\.)?exit)[( ]*\d*\)?\s*;?)+$/;
+
+/** One that only exits with an error is left to fail. */
+function onlyPrints(quoted: string): boolean {
+  const code = quoted
+    .slice(1, -1)
+    .replace(/\\(?=")/g, '')
+    .replace(/'[^']*'|"[^"]*"/g, '');
+  return printing.test(code) && !/^\S*exit\([1-9]/.test(code);
+}
+
 /** A script that only prints and exits checks nothing, whichever way it exits. */
 export function isPlaceholder(script: string): boolean {
-  const commands = script.replace(/"[^"$`]*"|'[^']*'/g, '').split(/[;&|\n]+/);
-  return commands.every((command) => /^(echo\b[^$`]*|exit( \d+)?|true|:|)$/.test(command.trim()));
+  const commands = script
+    .replace(inlineProgram, (text, code) => (onlyPrints(code) ? 'echo' : text))
+    .replace(/"[^"$`]*"|'[^']*'/g, '')
+    .split(/[;&|\n]+/);
+  return commands.every((command) => /^((echo|printf)\b[^$`]*|exit( \d+)?|true|:|)$/.test(command.trim()));
 }
 
 /** What a script runs in the end, through the scripts that it calls in its own package and in the workspace's. */
