@@ -36,7 +36,8 @@ export const node: Toolchain = (project, others) => {
   }
   const isRoot = nodePatterns(project.text).length > 0;
   if (runner === 'bun' && !found.test && !isRoot && usesBunTest(project)) found.test = { command: 'bun test' };
-  if (others.length > 0 && !isRoot && onlyTooling(scripts.get('test') ?? '', project, others)) return undefined;
+  const isTooling = !isRoot && onlyTooling(scripts.get('test') ?? '', project, others);
+  if (isTooling && (others.length > 0 || isInAnotherLanguage(project))) return undefined;
   // A workspace's site or benchmarks are no part of its build.
   if (!found.test && project.above.length > 0 && /^(docs?|bench(es|marks?)?)$/i.test(basename(project.cwd)))
     return undefined;
@@ -108,6 +109,13 @@ function onlyTooling(test: string, { find }: Project, others: Found[]): boolean 
     return true;
   if (!isPlaceholder(test) && !test.split(/&&|;/).every((part) => linters.test(part.trim()))) return false;
   return !['src', 'app'].some((folder) => find(folder, 1, /\.(m?[jt]sx?|vue|svelte)$/).length > 0);
+}
+
+/** For the projects that no toolchain has found yet, such as a Lua game with no manifest, or C with a Makefile. */
+function isInAnotherLanguage({ find }: Project): boolean {
+  const sources = (name: RegExp) => find('.', 3, name, (path) => !/^docs?$/.test(path) && !looksForeign(path));
+  const javascript = /^(?!\.|.*\.config\.).*\.([cm]?[jt]sx?|vue|svelte|astro)$/;
+  return sources(javascript).length === 0 && sources(/\.(lua|py|rb|c|cc|cpp|cxx)$/).length > 0;
 }
 
 const isMember = (inner: Project, root: Project) => isListed(pathTo(inner, root), nodePatterns(root.text));
