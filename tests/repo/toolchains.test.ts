@@ -138,6 +138,15 @@ test.each([
     [configure, `${configure} && make test`],
   ],
   ['Make', { Makefile: 'CC := cc\r\na: a.o\r\ncheck: a\r\n\t./a\r\n' }, ['make', 'make check']],
+  ...[
+    'include mk/rules.mk',
+    'MK := mk\n-include $(MK)/rules.mk $(OBJS:.o=.d) # ours',
+    'include $(wildcard mk/*.mk)',
+  ].map((Makefile) => [
+    `Make with ${Makefile}`,
+    { Makefile, 'mk/rules.mk': 'all: a.o\ninclude mk/t.inc\n', 'mk/t.inc': 'include mk/rules.mk\ntest: all\n\t./a\n' },
+    ['make', 'make test'],
+  ]),
   ['a Makefile that deploys and only says it tests', { Makefile: 'deploy:\n\tscp a b:\ntest:\n\t@echo none\n' }, []],
   [
     'a Makefile of shortcuts',

@@ -1,3 +1,7 @@
+import { basename, dirname, normalize } from 'node:path';
+import { fits } from './members.ts';
+import type { Project } from './project.ts';
+
 export type MakeRule = { targets: string[]; body: string };
 
 const unwrapped = (makefile: string) => makefile.replace(/\r/g, '').replace(/\\\n/g, ' ');
@@ -40,4 +44,36 @@ export function variablesIn(text: string, variables: Map<string, string>): Map<s
       texts.push(value);
     }
   return used;
+}
+
+/** A folder's Makefile, with the files that it includes in their places. One that is not there yet adds nothing. */
+export function readMakefile({ text, find }: Project): string {
+  const own = text('GNUmakefile') || text('makefile') || text('Makefile');
+  const texts = new Map<string, string>();
+  function filesIn(names: string): string[] {
+    const variables = makeVariables([own, ...texts.values()].join('\n')).set('CURDIR', '.');
+    const expand = (words: string, depth = 5): string =>
+      words.replace(/\$[({](\w+)[)}]/g, (all, name) =>
+        depth > 0 ? expand(variables.get(name) ?? all, depth - 1) : all,
+      );
+    const paths =
+      expand(names)
+        .replace(/\$\(wildcard ([^()]*)\)/g, '$1')
+        .match(/\S+/g) ?? [];
+    return paths.flatMap((path) =>
+      path.includes('*')
+        ? find(dirname(path), 0, /./).filter((file) => fits(basename(file), basename(path)))
+        : normalize(path),
+    );
+  }
+  function read(path: string): string {
+    if (texts.has(path)) return '';
+    texts.set(path, text(path));
+    return inline(text(path));
+  }
+  const inline = (makefile: string): string =>
+    uncommented(unwrapped(makefile)).replace(/^ *[-s]?include +(.*)/gm, (_, names) =>
+      filesIn(names).map(read).join('\n'),
+    );
+  return inline(own);
 }

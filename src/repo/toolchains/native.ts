@@ -1,5 +1,5 @@
 import { autotools } from './autotools.ts';
-import { type MakeRule, makeRules } from './makefile.ts';
+import { type MakeRule, makeRules, readMakefile } from './makefile.ts';
 import { isPlaceholder } from './package-scripts.ts';
 import type { Project } from './project.ts';
 import type { Found, Toolchain } from './toolchain.ts';
@@ -74,8 +74,9 @@ const acts = ({ body }: MakeRule) =>
 const targetIn = (rules: MakeRule[], names: string[]) =>
   names.find((name) => rules.some((rule) => rule.targets.includes(name) && acts(rule)));
 
-function make({ text }: Project): Found | undefined {
-  const rules = makeRules(text('GNUmakefile') || text('makefile') || text('Makefile'));
+function make(project: Project): Found | undefined {
+  const makefile = readMakefile(project);
+  const rules = makeRules(makefile);
   if (rules.length === 0) return undefined;
   const target = (...names: string[]) => {
     const name = targetIn(rules, names);
@@ -85,7 +86,7 @@ function make({ text }: Project): Found | undefined {
   // The default goal may as well deploy or install, so it is run only where it is seen to build.
   const builds = first && (first.targets[0] === 'all' || /\$[({]\w*(CC|CXX|OBJ)|\.(o|c|cc|cpp)\b/.test(first.body));
   const checksOnly = /^(tests?|check|install|clean|run)$/.test(first?.targets[0] ?? '');
-  const isDefault = builds && !checksOnly && !/^\.DEFAULT_GOAL/m.test(text('Makefile'));
+  const isDefault = builds && !checksOnly && !/^\.DEFAULT_GOAL/m.test(makefile);
   return {
     build: isDefault ? { command: 'make' } : target('build', 'all'),
     test: target(...testTargets),
