@@ -1,5 +1,7 @@
-import type { Environment } from '../store/home.ts';
+import { type Environment, userHomeOf } from '../store/home.ts';
 import { UserError } from '../text/user-error.ts';
+import { foldersAbove } from './folders-above.ts';
+import { contains } from './paths.ts';
 import { dotnet, go, jvm, rust } from './toolchains/compiled.ts';
 import { native } from './toolchains/native.ts';
 import { node } from './toolchains/node.ts';
@@ -40,6 +42,20 @@ export function checksOrProblem(
     if (!(error instanceof UserError)) throw error;
     return { problem: error.message };
   }
+}
+
+/** The nearest folder above this one that has a test command of its own. A home folder is no project. */
+export function testedFolderAbove(folder: string, env: Environment): string | undefined {
+  return foldersAbove(folder).find((above) => {
+    if (contains(above, userHomeOf(env))) return false;
+    try {
+      const project = openProject(above, env);
+      return readOverride(above).test?.length ?? toolchains.some((toolchain) => toolchain(project, [])?.test);
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  });
 }
 
 /** A command with the folder that it runs in, for people. */

@@ -47,6 +47,15 @@ describe('where there were no commands at the start', () => {
     expect((await verify({}, { edits })).status).toBe(status);
   });
 
+  test.each([
+    ['is named', {}, /No test command was found in this project, but \S+ has one: start Weft there/],
+    ['is not named from inside another repository', { '.git/HEAD': '' }, /in this project$/],
+  ])('a folder above that has a test command %s', async (_, own, expected) => {
+    const env = { HOME: '/nonexistent' };
+    const receipt = await verify({ ...own, '../package.json': files['package.json'] }, { env });
+    expect(receipt.summary).toMatch(expected);
+  });
+
   test('a verify that is not optional fails', async () => {
     expect(outcome(await verify({}, { fields: { optional: false } }))).toMatch(/^failed.*No test command was found/);
   });

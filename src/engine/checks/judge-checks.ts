@@ -26,6 +26,8 @@ export type Evidence = {
   rewritten: string[];
   /** What the edits show of tests that now ask less. */
   weakening?: Weakening[];
+  /** Where there is no test command, the folder above that has one. */
+  testedAbove?: string;
   /** Present where the checks must prove a fix. Its text names the tests that show the bug. */
   claim?: { text: string; unchanged: boolean };
 };
@@ -112,7 +114,8 @@ function judgeResults(evidence: Evidence): Judgement {
   if (unable) return { status: 'unable', note: unable.result.summary, output: summary };
   const tests = pairs.filter(({ result }) => result.kind === 'test');
   if ((kinds.includes('test') ? tests : pairs).length === 0) {
-    const note = `No ${kinds.includes('test') ? 'test' : kinds.join(' or ')} command was found in this project`;
+    const advice = evidence.testedAbove ? `, but ${evidence.testedAbove} has one: start Weft there` : '';
+    const note = `No ${kinds.includes('test') ? 'test' : kinds.join(' or ')} command was found in this project${advice}`;
     return { status: 'unable', note, output: note };
   }
   // An assertion added to an old test leaves the count as it was. So does a new file that the runner never finds.

@@ -1,4 +1,4 @@
-import { type CheckKind, checksOrProblem } from '../../repo/detect.ts';
+import { type CheckKind, checksOrProblem, testedFolderAbove } from '../../repo/detect.ts';
 import { digestSnapshot, type FileChange } from '../../repo/snapshot.ts';
 import { Refused } from '../../tools/refused.ts';
 import { render } from '../../workflows/template.ts';
@@ -56,6 +56,7 @@ export async function verifyAgainst(
   const runs = earlier ? ran : ran.map(excuseLibraries);
   const checks = runs.map(({ result }) => result);
   const testFiles = traceNewTests(changes, edits, runs);
+  const lacksTests = kinds.includes('test') && commands.frozen.test.length === 0;
   const { restsOnNewTests, ...result } = judgeChecks({
     kinds,
     runs,
@@ -65,6 +66,7 @@ export async function verifyAgainst(
     support: edits.filter(isSupport).map(({ path }) => path),
     rewritten,
     weakening,
+    testedAbove: lacksTests ? testedFolderAbove(actor.workspace, actor.env) : undefined,
     claim,
   });
   const evidence = { checks, ...(testFiles.length > 0 && { data: { testFiles } }) };
