@@ -24,12 +24,13 @@ export function namedIn(text: string): (failure: string) => boolean {
     const parts = partsOfName(failure.toLowerCase());
     const leaf = parts.at(-1) ?? '';
     const short = /^(\w+)(?: \(|\[|\/)/.exec(leaf)?.[1] ?? leaf;
+    const unprefixed = /^test_?(.+)/.exec(short)?.[1];
     // Tape names a failure after its assertion, below the name of the test.
     const test = /^should /.test(leaf) ? parts.at(-2) : undefined;
     return (
       hasWords(haystack, short) ||
       (test !== undefined && hasWords(haystack, test)) ||
-      marked.some((name) => name !== 'none' && hasWords(failure.toLowerCase(), name))
+      marked.some((name) => name !== 'none' && (name === unprefixed || hasWords(failure.toLowerCase(), name)))
     );
   };
 }
