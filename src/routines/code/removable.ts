@@ -12,7 +12,7 @@ const holders = [
 const listHeading = /^(source|module_name|value)$/;
 const blockHeading = /^(name|condition|type|trait|parameters|type_parameters)$/;
 
-export const spanOf = ({ startIndex, endIndex }: Node): [number, number] => [startIndex, endIndex];
+const spanOf = ({ startIndex, endIndex }: Node): [number, number] => [startIndex, endIndex];
 export const covers = (spans: Spans, start: number, end = start + 1): boolean =>
   spans.some(([from, to]) => from <= start && end <= to);
 
