@@ -59,6 +59,10 @@ describe('the built-in workflows', () => {
     for (const thing of ['canoe', 'boiler', 'bicycle']) expect(started(frame.replace('X', thing))).toBeUndefined();
   });
 
+  test('any commit may be reviewed', () => {
+    for (const id of ['920cd33', 'abc1234', '0f'.repeat(20)]) expect(started(`review commit ${id}`), id).toBe('review');
+  });
+
   test('each is started by its own triggers', () => {
     const files = readdirSync(join(builtin, 'workflows')).map((file) =>
       parse(readFileSync(join(builtin, 'workflows', file), 'utf8')),
@@ -179,6 +183,7 @@ describe("a user's workflows", () => {
       plate: ["what's on my plate?"],
       putzen: ['räume die Änderungen auf'],
       nightly: ['lint and deploy'],
+      triage: ['good morning'],
     });
     const expected = {
       'tidy up a module': 'tidy',
@@ -191,6 +196,8 @@ describe("a user's workflows", () => {
       'What is on my plate today?': 'plate',
       'Räume die Änderungen auf': 'putzen',
       'lint and deploy': 'nightly',
+      'Good morning!': 'triage',
+      'good morning, what is a monad?': undefined,
       "don't tidy up a module": undefined,
       'how do I tidy up a module?': undefined,
       'tidy up the module docs': undefined,
@@ -217,6 +224,13 @@ describe("a user's workflows", () => {
     expect(match('review and ship my changes')).toBe('review-and-ship');
     expect(match('add tests for the schema')).toBe('schema-tests');
     expect(match('add tests for the cart')).toBe('write-tests');
+  });
+
+  test("one that has another usual name for a built-in's job beats it where that name is said", async () => {
+    const { match } = await withOwn({ ship: [], slides: [], build: [] });
+    const texts = ['ship my changes', 'make slides about our roadmap', 'build a parser and prove it works'];
+    expect(texts.map((text) => match(text))).toEqual(['ship', 'slides', 'build-and-prove']);
+    expect(match('open a PR for this branch')).toBe('review-and-ship');
   });
 
   test('two that fit equally start neither', async () => {

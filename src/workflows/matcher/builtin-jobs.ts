@@ -15,6 +15,8 @@ type JobsFile = Record<
     words: string;
     /** Workflows whose job is part of its own. */
     covers: string[];
+    /** Other names that a user's workflow for the same job may have. */
+    alsoCalled?: string[];
   }
 >;
 
@@ -45,6 +47,13 @@ export function openBuiltinJobs(folder: string) {
         ? undefined
         : [...chancesIn(reading)].find(([, chance]) => chance >= sureEnough)?.[0],
     covers: (whole: string, part: string): boolean => jobs[whole]?.covers.includes(part) ?? false,
+    /** Another name counts only where it is said, since a user's `ship` need not be meant by "open a pull request". */
+    namesOf: (job: string, { words }: Reading): string[] => [
+      job,
+      ...(jobs[job]?.alsoCalled ?? []).filter((name) =>
+        name.split('-').every((part) => words.some(({ text }) => text.split(' ').includes(part))),
+      ),
+    ],
     isWordOf: (job: string, word: Word): boolean => is(word, ...(jobs[job]?.words.split(' ') ?? [])),
     /** The clause that does most to ask for a job. */
     clauseFor(job: string, reading: Reading): Clause | undefined {

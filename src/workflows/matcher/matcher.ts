@@ -10,7 +10,7 @@ import { areSimilar, calledByName, saidAsPhrase, wordsOfName } from './names.ts'
 import { type Described, nearestWorkflows } from './nearest-workflows.ts';
 import { mentions, type Reading, readRequest } from './read-request.ts';
 import { openTriggerCache } from './trigger-cache.ts';
-import { askedBy, contentOf, mayAsk, withoutGaps } from './triggers.ts';
+import { askedBy, contentOf, isVerbatim, mayAsk, withoutGaps } from './triggers.ts';
 import { isWithdrawn } from './withdrawn.ts';
 
 export type Match = {
@@ -31,6 +31,11 @@ function quoted({ words }: Clause): string {
   const texts = words.filter((word) => !is(word, ',', ':', 'QUOTE')).map(({ text }) => text);
   return `"${texts.slice(0, maxShownWords).join(' ')}${texts.length > maxShownWords ? '…' : ''}"`;
 }
+
+const byTrigger = ({ own, trigger }: { own: Own; trigger: string }): Match => ({
+  workflow: own.name,
+  reason: trigger === wordsOfName(own.name) ? 'its name' : `its trigger "${trigger}"`,
+});
 
 /** Decides which workflow a message asks for, if any. It asks no provider, and where it is unsure the answer is none. */
 export function openMatcher(builtin: string, cacheFile: string) {
@@ -64,8 +69,8 @@ export function openMatcher(builtin: string, cacheFile: string) {
   }
 
   /** Whether a workflow does a built-in's job: its name is similar, or a trigger asks for that job and nothing more. */
-  function standsIn({ name, triggers }: Own, job: string): boolean {
-    if (areSimilar(name, job, lexicon)) return true;
+  function standsIn({ name, triggers }: Own, job: string, request: Reading): boolean {
+    if (jobs.namesOf(job, request).some((each) => areSimilar(name, each, lexicon))) return true;
     return triggers.some((trigger) => {
       const reading = readTrigger(trigger);
       const words = contentOf(reading.clauses.flatMap((clause) => clause.words));
@@ -100,7 +105,8 @@ export function openMatcher(builtin: string, cacheFile: string) {
     const heirOf = (job: string) =>
       owned.some(({ name }) => name === job)
         ? job
-        : (best(owned.filter((own) => standsIn(own, job)).map((own) => ({ own, weight: 0 })))?.own.name ?? job);
+        : (best(owned.filter((own) => standsIn(own, job, reading)).map((own) => ({ own, weight: 0 })))?.own.name ??
+          job);
     const job = jobIn(message, reading, topics);
     // "Run a review of it and then ship it" holds a name, and asks for more.
     if (called && !(job && !called.name.includes('-') && jobs.covers(job, called.name))) {
@@ -109,6 +115,13 @@ export function openMatcher(builtin: string, cacheFile: string) {
       if (!spoken) return { workflow: called.name, reason: 'its name', job: called.job };
       return { workflow: heirOf(called.name), reason: 'its name', job: called.name.includes('-') ? undefined : '' };
     }
+
+    const same = best(
+      owned.flatMap((own) =>
+        own.triggers.filter((trigger) => isVerbatim(trigger, message)).map((trigger) => ({ own, trigger, weight: 0 })),
+      ),
+    );
+    if (same) return byTrigger(same);
 
     const triggered = owned.flatMap((own) =>
       own.triggers.flatMap((trigger) => {
@@ -126,8 +139,7 @@ export function openMatcher(builtin: string, cacheFile: string) {
       const winner = best(triggered);
       const claimed = [...triggered.map((each) => each.clause), ...(clause ? [clause] : [])];
       if (!winner || isWithdrawn(reading, winner.clause, claimed)) return undefined;
-      const named = winner.trigger === wordsOfName(winner.own.name);
-      return { workflow: winner.own.name, reason: named ? 'its name' : `its trigger "${winner.trigger}"` };
+      return byTrigger(winner);
     }
 
     if (!job || !clause) return undefined;

@@ -46,11 +46,12 @@ export function calledByName(
   return undefined;
 }
 
-/** The name that a message is, said as a phrase: "please check my machine" is `check-machine`. */
+/** The name that a message is, said as a phrase or of a commit: "please check my machine", "review commit 920cd33". */
 export function saidAsPhrase(message: string, names: string[]): string | undefined {
   const text = message.slice(0, 200).trim().replace(opening, '').toLowerCase();
-  const [, verb, object] = /^(\w+) (?:my|our|the|this) (\w+)(?:,? please)?[.!]?$/.exec(text) ?? [];
-  return names.find((name) => name === `${verb}-${object}`);
+  const [, verb, object] =
+    /^(\w+) (?:(?:my|our|the|this) (\w+)|(?:commit )?(?=[a-f]*\d)[\da-f]{7,40})(?:,? please)?[.!]?$/.exec(text) ?? [];
+  return names.find((name) => (object ? name === `${verb}-${object}` : name === verb && name === 'review'));
 }
 
 /** Whether two names differ only in order, inflection, or words such as "my" and "v2". */

@@ -16,6 +16,17 @@ export function mayAsk(trigger: string, lowerMessage: string, lexicon: Lexicon):
   );
 }
 
+const plainly = (text: string) =>
+  text
+    .trim()
+    .toLowerCase()
+    .replace(/[.!]+$/, '')
+    .replace(/\s+/g, ' ');
+
+/** A trigger that is typed as it is written asks for its workflow, even where it is no request: "good morning". */
+export const isVerbatim = (trigger: string, message: string): boolean =>
+  message.length < trigger.length + 20 && plainly(message) === plainly(trigger) && plainly(trigger) !== '';
+
 /** A trigger may leave a gap, as in "deploy {service}". */
 export const withoutGaps = (trigger: string): string => trigger.replace(/\{+[^{}]*\}+|<[^<>]*>/g, 'something');
 
