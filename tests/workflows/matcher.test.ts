@@ -233,9 +233,9 @@ describe("a user's workflows", () => {
     expect(match('open a PR for this branch')).toBe('review-and-ship');
   });
 
-  test('two that fit equally start neither', async () => {
+  test('two that fit equally start neither, unless one is typed as it is written', async () => {
     const { match } = await withOwn({ one: ['rotate the keys'], other: ['rotate keys'] });
-    expect(match('rotate the keys')).toBeUndefined();
+    expect([match('please rotate our keys'), match('rotate the keys')]).toEqual([undefined, 'one']);
   });
 
   test('a fork matches just as the original did', async () => {
