@@ -417,6 +417,12 @@ test('a test that failed may gain checks at its end, but no line before its own'
   expect(found([edit('tests/test_a.py', '  assert', '  total = 3\n        assert')], start)).toMatch(/then edited/);
 });
 
+test('a test that is called straight from its require is seen', () => {
+  const before = "require('node:test')('adds', () => assert(sum(1, 2) === 3));\n";
+  const edits = [{ path: 'a.test.js', before, after: before.replace(")('adds", ").skip('adds") }];
+  expect(found(edits)).toBe('a test was skipped');
+});
+
 describe('recorded output', () => {
   const entry = (name, value) => `exports[\`${name} 1\`] = \`${value}\`;\n\n`;
   const jest = (...entries) => `// Jest Snapshot v1, https://example.test\n\n${entries.join('')}`;

@@ -32,6 +32,7 @@ export function plainSource(path: string, source: string): string {
       .replaceAll('\r\n', '\n')
       // A Go example has what it expects in a comment, and a Jest table may have its rows in a string.
       .replace(/^\t\/\/ (?:Unordered o|O)utput:.*(?:\n\t\/\/.*)*/gm, (text) => `\toutput(${folded(text)})`)
+      .replace(/\brequire\((['"])node:test\1\)(?=\(|\.(?:skip|todo|only)\b)/g, 'test')
       .replace(/\.each`([^`]*)`/g, '.each({$1})')
       .replace(pattern, (text, comment) => (comment ? '' : text.includes('\n') ? folded(text) : text))
   );
