@@ -48,7 +48,8 @@ export function withProjectCopy<T>(
   });
 }
 
-async function copyWithTimes(from: string, to: string): Promise<void> {
+/** With its times, or a build tool would take what was built for stale. */
+export async function copyWithTimes(from: string, to: string): Promise<void> {
   const [{ atimeMs, mtimeMs }] = await Promise.all([stat(from), copyFile(from, to, constants.COPYFILE_FICLONE)]);
   await utimes(to, atimeMs / 1000, mtimeMs / 1000);
 }

@@ -1,12 +1,12 @@
-import { constants, type Dirent, existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync } from 'node:fs';
-import { cp, lstat, mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { type Dirent, existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstat, mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Halt } from '../../engine/execution.ts';
 import type { StepContext } from '../../engine/step-kind.ts';
 import { openCheckout } from '../../repo/checkout.ts';
 import { contains } from '../../repo/paths.ts';
-import { lendInstalled } from '../../repo/project-copy.ts';
+import { copyWithTimes, lendInstalled } from '../../repo/project-copy.ts';
 import type { Actor } from '../../tools/act.ts';
 
 /** Past this much, the rest is linked where the sandbox keeps it from being written. */
@@ -76,8 +76,7 @@ async function copyFiles(actor: Actor, inCopy: (path: string) => string, own: st
         folders.push(from);
       } else if (stats.isFile()) {
         room -= stats.size;
-        // With their times, or a build tool would take what was built for stale.
-        await cp(from, to, { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true }).catch((error) => {
+        await copyWithTimes(from, to).catch((error) => {
           if (!['ENOENT', 'EACCES'].includes(error.code)) throw error;
         });
       }

@@ -78,15 +78,19 @@ export async function readTarget(job: string, workspace: string, repo: Checkout)
     const isPath = !isAbsolute(path) && existsSync(realPath(workspace, word)) && !nounsOfRevisions.test(before);
     const range = /^([^.].*?)\.{2,3}([^./].*)?$/.exec(word);
     const paths = isBase ? [] : isPath ? [path] : await filesCalled(word, repo);
-    const name = (readsAsRevision || isBase) && (await known(word));
     if (paths.length > 0 && readsAsPath) {
       target.paths.push(...paths);
       named = whole.length - rest.length;
-    } else if (range && (range[2] || (await repo.commitOf(range[1] ?? ''))) && /^[\w/@]/.test(word)) {
+      continue;
+    }
+    if (range && (range[2] || (await repo.commitOf(range[1] ?? ''))) && /^[\w/@]/.test(word)) {
       const [, from = '', to = 'HEAD'] = range;
       const found = await Promise.all([from, to].map(repo.commitOf));
       if (found.some(Boolean) || isList) target.revision ??= { type: 'range', from, to };
-    } else if (name) {
+      continue;
+    }
+    const name = (readsAsRevision || isBase) && (await known(word));
+    if (name) {
       const isBranch = /^refs\/(heads|remotes)\//.test(await repo.ask('rev-parse', '--symbolic-full-name', name));
       if (isBase) base ??= name;
       else target.revision ??= { type: isBranch && name !== 'HEAD' ? 'branch' : 'commit', name };

@@ -37,7 +37,8 @@ export async function readyToShip(job: string, context: StepContext): Promise<St
   const head = await usableHead(repo);
   const branch = await repo.ask('branch', '--show-current');
   const { home } = await remotesOf(repo, branch);
-  const base = (await baseWanted(job, home, repo)) ?? (await defaultBase(repo, home)) ?? { name: branch, ref: 'HEAD' };
+  const base = (await baseWanted(job, branch, home, repo)) ??
+    (await defaultBase(repo, home)) ?? { name: branch, ref: 'HEAD' };
   if (home && !base.ref.startsWith('refs/remotes/'))
     throw new UserError(
       `The default branch of ${home} is not known here. Push it if it is new; else run git fetch ${home} and git remote set-head ${home} --auto.`,
@@ -61,7 +62,7 @@ export async function readyToShip(job: string, context: StepContext): Promise<St
     untracked.filter((path) => !tracked.has(path)),
     actor.policy(),
   );
-  await refuseOtherWork(job, base, [...changed, ...fresh], repo);
+  await refuseOtherWork(job, branch, base, [...changed, ...fresh], repo);
   if (all.length + fresh.length === 0) {
     const rest = leftOut.length > 0 ? ` Left out: ${leftOut.map(describeLeftOut).join(', ')}.` : '';
     const output = `Nothing to ship: nothing here differs from ${base.name}.${rest}`;

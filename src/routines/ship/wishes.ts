@@ -14,9 +14,13 @@ const naming = (lead: string, job: string) =>
   });
 
 /** The branch that a job wants its pull request to go into, as in "open a PR against develop". */
-export async function baseWanted(job: string, home: string | undefined, repo: Checkout): Promise<Base | undefined> {
+export async function baseWanted(
+  job: string,
+  current: string,
+  home: string | undefined,
+  repo: Checkout,
+): Promise<Base | undefined> {
   const prefix = home ? `refs/remotes/${home}/` : 'refs/heads/';
-  const current = await repo.ask('branch', '--show-current');
   for (const said of naming(
     '(?:pr|request|merge|ship|review)(?: [\\w/-]+){0,6}? (?:against|into|onto|targeting)|(?:pr|request) to|base',
     job,
@@ -32,8 +36,13 @@ export async function baseWanted(job: string, home: string | undefined, repo: Ch
 }
 
 /** What is shipped is all that is checked out, so a job that asks for another branch or for a part is refused. */
-export async function refuseOtherWork(job: string, base: Base, uncommitted: string[], repo: Checkout): Promise<void> {
-  const current = await repo.ask('branch', '--show-current');
+export async function refuseOtherWork(
+  job: string,
+  current: string,
+  base: Base,
+  uncommitted: string[],
+  repo: Checkout,
+): Promise<void> {
   for (const { name, isCalledBranch } of naming('ship|push|review|(?:pr|request) (?:for|from)', job)) {
     const isNamed = (isCalledBranch || /[^a-z]/i.test(name)) && name !== current && name !== base.name;
     if (isNamed && (await repo.commitOf(`refs/heads/${name}`)))
