@@ -202,3 +202,13 @@ test.each([
   expect(receipt.step('scope').note).toContain(`that you gave: ${size}`);
   expect(receipt.step('report').data.findings).toMatchObject([{ file, line }]);
 });
+
+test('a patch with no changed lines is nothing to review, and local edits do not stand in for it', async () => {
+  const weft = await setUpRepo({ remote: false });
+  weft.write({ 'sum.js': sum('-') });
+  const receipt = await weft.workflow(
+    'review',
+    'review this\n\ndiff --git a/a.js b/b.js\nrename from a.js\nrename to b.js\n',
+  );
+  expect([receipt.step('report').output, weft.asked()]).toEqual(['Nothing to review in the patch that you gave.', []]);
+});

@@ -4,6 +4,7 @@ import { count } from '../../text/amounts.ts';
 import { clip } from '../../text/clip.ts';
 import { bullets, fenced, paragraphs } from '../../text/markdown.ts';
 import { UserError } from '../../text/user-error.ts';
+import type { Actor } from '../../tools/act.ts';
 import { readableBy } from '../../tools/readable.ts';
 import { isSecret } from '../../tools/secrets.ts';
 import { type Change, findChange } from './change.ts';
@@ -21,21 +22,7 @@ const generated =
 
 /** Works out what is under review, and lays it out in parts. With `since`, the job's words do not narrow it. */
 export async function scopeReview(job: string, since: string, { actor }: StepContext): Promise<StepResult> {
-  const repo = openCheckout(actor);
-  const { request, files: given, isPatch } = splitSupplied(job);
-  const target: Target = since
-    ? { paths: [], revision: { type: 'branch', base: since } }
-    : isPatch
-      ? { paths: [] }
-      : await readTarget(request, actor.workspace, repo);
-  // Beside a request about the repository, a block is more likely an error or a rule to hold the work against.
-  const isGiven =
-    given.length > 0 &&
-    !since &&
-    (isPatch || !(target.revision || target.paths.length > 0 || speaksOfOwnWork(request)));
-  const change: Change = isGiven
-    ? { what: `the ${isPatch ? 'patch' : 'code'} that you gave`, files: given, leftOut: [], elsewhere: true }
-    : await findChange(target, repo, actor);
+  const { change, paths, request } = await whatIsMeant(job, since, actor);
   const { what, files: all, leftOut, elsewhere } = change;
 
   const policy = actor.policy();
@@ -43,7 +30,7 @@ export async function scopeReview(job: string, since: string, { actor }: StepCon
     if (isSecret(path)) return 'may hold secrets';
     if (!readableBy(policy)(path)) return 'withheld by your rules';
     if (state === 'binary') return state;
-    return generated.test(path) && !target.paths.includes(path) ? 'generated' : undefined;
+    return generated.test(path) && !paths.includes(path) ? 'generated' : undefined;
   }
   const unread: LeftOut[] = [];
   const files = all.filter((file) => {
@@ -66,7 +53,7 @@ export async function scopeReview(job: string, since: string, { actor }: StepCon
     files.map((file) => `${file.path} (${file.state}, ${size([file])})`),
     maxListed,
   );
-  const asked = clip(isGiven ? request : job.trim(), maxRequestLength);
+  const asked = clip(request.trim(), maxRequestLength);
   const warning = 'The files in this folder may differ from the version under review.';
   const output = paragraphs(
     `Under review is ${subject}.`,
@@ -81,4 +68,29 @@ export async function scopeReview(job: string, since: string, { actor }: StepCon
     caveat: parts.length === 0 && unread.length > 0 ? 'none of the changed files could be reviewed' : undefined,
     data: { parts, subject: parts.length > 0 ? subject : what, unread: [...unread, ...leftOut].map(describeLeftOut) },
   };
+}
+
+/** The change to review, the paths that the job names, and the job less any text that is itself under review. */
+async function whatIsMeant(
+  job: string,
+  since: string,
+  actor: Actor,
+): Promise<{ change: Change; paths: string[]; request: string }> {
+  const repo = openCheckout(actor);
+  const inRepository = async (target: Target) => ({
+    change: await findChange(target, repo, actor),
+    paths: target.paths,
+    request: job,
+  });
+  if (since) return inRepository({ paths: [], revision: { type: 'branch', base: since } });
+
+  const { request, files, isPatch } = splitSupplied(job);
+  if (!isPatch) {
+    const target = await readTarget(request, actor.workspace, repo);
+    // Beside a request about the repository, a block is more likely an error or a rule to hold the work against.
+    if (files.length === 0 || target.revision || target.paths.length > 0 || speaksOfOwnWork(request))
+      return inRepository(target);
+  }
+  const what = `the ${isPatch ? 'patch' : 'code'} that you gave`;
+  return { change: { what, files, leftOut: [], elsewhere: true }, paths: [], request };
 }
